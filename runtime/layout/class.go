@@ -1,0 +1,263 @@
+package layout
+
+import (
+	"sync/atomic"
+	"unsafe"
+
+	"cortado/frontend/bytecode"
+)
+
+// A Symbol is an interned name or descriptor in modified UTF-8, so equal symbols are the same record. Its bytes follow it.
+type Symbol struct {
+	Hash   uint32
+	Length uint32
+}
+
+// String returns the symbol's bytes without copying them, or "" for nil.
+func (s *Symbol) String() string {
+	if s == nil {
+		return ""
+	}
+	return unsafe.String(unsafe.SliceData(Trailing[byte](s, int(s.Length))), s.Length)
+}
+
+// Access is the access flags of a class or member, as in a class file.
+type Access uint16
+
+// The access flags.
+const (
+	AccPublic       Access = 0x0001
+	AccPrivate      Access = 0x0002
+	AccProtected    Access = 0x0004
+	AccStatic       Access = 0x0008
+	AccFinal        Access = 0x0010
+	AccSynchronized Access = 0x0020
+	AccVolatile     Access = 0x0040
+	AccVarargs      Access = 0x0080
+	AccNative       Access = 0x0100
+	AccInterface    Access = 0x0200
+	AccAbstract     Access = 0x0400
+)
+
+// Has reports whether any of the flags is set.
+func (a Access) Has(flags Access) bool { return a&flags != 0 }
+
+// ClassState is how far a class has come.
+type ClassState = uint32
+
+// The states of a class, in order.
+const (
+	ClassLoaded ClassState = iota
+	ClassLinked
+	ClassInitializing
+	ClassFailed
+	ClassInitialized
+)
+
+// Shape tells the collector how to treat a class's instances.
+type Shape uint8
+
+// The shapes. The last four are the subclasses of java.lang.ref.Reference, whose RefRuns leave out the referent.
+const (
+	ShapeInstance Shape = iota
+	ShapePrimitiveArray
+	ShapeRefArray
+	ShapeMirror // java.lang.Class: also has the StaticRefs of the class that it stands for
+	ShapeLoader // java.lang.ClassLoader and its subclasses
+	ShapeSoft
+	ShapeWeak
+	ShapeFinal
+	ShapePhantom
+)
+
+// ClassTraits is what the VM knows of a class beyond its access flags.
+type ClassTraits uint16
+
+// The traits of a class.
+const (
+	ClassPrimitive ClassTraits = 1 << iota
+	ClassHidden
+	ClassFinalizable // overrides finalize with a body that does something
+	ClassCloneable
+	ClassRecord
+	ClassTrustedFinals // its final instance fields cannot be changed by reflection
+)
+
+// DisplayDepth is how many superclasses can be tested with one compare.
+const DisplayDepth = 8
+
+// A Class describes a class, interface, array type or primitive type. Its vtable of Link[Method] follows it.
+type Class struct {
+	InstanceSize uint32 // in bytes, a multiple of 8; zero for arrays
+	Shape        Shape
+	ElementKind  bytecode.Kind // of an array; for a primitive type, its own kind
+	ElementShift uint8         // log2 of an array element's size
+	// Depth is the index that this class has in the Display of each of its subclasses. It is DisplayDepth for
+	// interfaces and deeper classes, which are found in Supertypes, and for arrays, which are compared by element.
+	Depth   uint8
+	RefRuns Span[RefRun] // the reference fields of an instance, inherited ones too
+	Display [DisplayDepth]Link[Class]
+
+	// Supertypes is an open-addressed table whose length is a power of two, with at least one empty row. The search
+	// for t starts at t.Hash modulo the length and steps forward. An interface or deep class has a row for itself.
+	Supertypes Span[Supertype]
+	Hash       uint32
+
+	State      atomic.Uint32 // a ClassState
+	Mirror     Ref           // pinned
+	Element    Link[Class]   // of an array
+	ArrayClass Link[Class]   // the array of this class, once it has been made
+	StaticRefs RefRun        // in the mirror: static reference fields, then constant slots
+
+	Name         Link[Symbol] // java/lang/String, [I, int
+	Access       Access
+	Traits       ClassTraits
+	Super        Link[Class]
+	Interfaces   Span[Link[Class]] // direct ones
+	Methods      Span[Method]
+	Fields       Span[Field]
+	Loader       Link[Loader]
+	Arena        Link[Arena] // for records that are only read once they are made
+	MutableArena Link[Arena] // for records that runs keep writing
+	SourceFile   Link[Symbol]
+	Pool         ConstantPool
+	VTableLength uint32
+}
+
+// Offsets within a Class and a Supertype.
+const (
+	ClassInstanceSize = unsafe.Offsetof(Class{}.InstanceSize)
+	ClassShape        = unsafe.Offsetof(Class{}.Shape)
+	ClassElementKind  = unsafe.Offsetof(Class{}.ElementKind)
+	ClassElementShift = unsafe.Offsetof(Class{}.ElementShift)
+	ClassDepth        = unsafe.Offsetof(Class{}.Depth)
+	ClassDisplay      = unsafe.Offsetof(Class{}.Display)
+	ClassSupertypes   = unsafe.Offsetof(Class{}.Supertypes)
+	ClassHash         = unsafe.Offsetof(Class{}.Hash)
+	ClassStateOffset  = unsafe.Offsetof(Class{}.State)
+	ClassMirror       = unsafe.Offsetof(Class{}.Mirror)
+	ClassElement      = unsafe.Offsetof(Class{}.Element)
+	ClassArrayClass   = unsafe.Offsetof(Class{}.ArrayClass)
+	ClassAccess       = unsafe.Offsetof(Class{}.Access)
+	ClassTraitsOffset = unsafe.Offsetof(Class{}.Traits)
+	ClassSuper        = unsafe.Offsetof(Class{}.Super)
+	ClassVTable       = unsafe.Sizeof(Class{})
+
+	SupertypeClass   = unsafe.Offsetof(Supertype{}.Class)
+	SupertypeMethods = unsafe.Offsetof(Supertype{}.Methods)
+)
+
+// A RefRun is Count adjacent reference fields.
+type RefRun struct {
+	Start RefOffset
+	Count uint32
+}
+
+// A Supertype is a row of Class.Supertypes.
+type Supertype struct {
+	Class Link[Class]
+	// Methods is, for an interface, the first of a Link[Method] for each DispatchIndex. Each is empty until
+	// ServiceSelectInterface fills it in.
+	Methods Link[Link[Method]]
+}
+
+// A Loader is the VM's side of a class loader.
+type Loader struct {
+	Object Ref // the ClassLoader, or null for the boot loader; updated by the collector
+}
+
+// A Field describes a field.
+type Field struct {
+	Name, Descriptor Link[Symbol]
+	Holder           Link[Class]
+	Offset           uint32 // in the instance, or in the mirror if static
+	Access           Access
+	Kind             bytecode.Kind
+	Stable           bool
+}
+
+// IsArray reports whether c is an array type.
+func (c *Class) IsArray() bool { return c.Shape == ShapePrimitiveArray || c.Shape == ShapeRefArray }
+
+// IsInterface reports whether c is an interface.
+func (c *Class) IsInterface() bool { return c.Access.Has(AccInterface) }
+
+// Is reports whether c has any of the traits.
+func (c *Class) Is(traits ClassTraits) bool { return c.Traits&traits != 0 }
+
+// IsInitialized reports whether the class's initialiser has finished.
+func (c *Class) IsInitialized() bool { return c.State.Load() == ClassInitialized }
+
+// ArraySize returns the bytes that an array of this class takes.
+func (c *Class) ArraySize(length int) uintptr {
+	return (ArrayElements + uintptr(length)<<c.ElementShift + 7) &^ 7
+}
+
+// MirrorObject returns the java.lang.Class object, which never moves.
+func (c *Class) MirrorObject() *Object { return MemoryOf(c).Object(c.Mirror) }
+
+// VTable returns the methods that virtual calls select, by DispatchIndex.
+func (c *Class) VTable() []Link[Method] { return Trailing[Link[Method]](c, int(c.VTableLength)) }
+
+// Supertype returns the row of c.Supertypes for t, or nil.
+func (c *Class) Supertype(t *Class) *Supertype {
+	rows := c.Supertypes.Slice()
+	for i := t.Hash; ; i++ {
+		row := &rows[i&uint32(len(rows)-1)]
+		switch row.Class.ID() {
+		case IDOf(t):
+			return row
+		case 0:
+			return nil
+		}
+	}
+}
+
+// IsSubtypeOf reports whether a value of class c can be assigned to type t.
+func (c *Class) IsSubtypeOf(t *Class) bool {
+	for c.Shape == ShapeRefArray && t.Shape == ShapeRefArray {
+		c, t = c.Element.Get(), t.Element.Get()
+	}
+	switch {
+	case c == t:
+		return true
+	case t.IsArray() || (c.Traits|t.Traits)&ClassPrimitive != 0:
+		return false
+	case t.Depth < DisplayDepth:
+		return c.Display[t.Depth].ID() == IDOf(t)
+	}
+	return c.Supertype(t) != nil
+}
+
+// DeclaredField returns the field of that name that c declares, or nil.
+func (c *Class) DeclaredField(name string) *Field {
+	fields := c.Fields.Slice()
+	for i := range fields {
+		if fields[i].Name.Get().String() == name {
+			return &fields[i]
+		}
+	}
+	return nil
+}
+
+// DeclaredMethod returns the method that c declares with that name and descriptor, or nil.
+func (c *Class) DeclaredMethod(name, descriptor string) *Method {
+	methods := c.Methods.Slice()
+	for i := range methods {
+		if m := &methods[i]; m.Name.Get().String() == name && m.Descriptor.Get().String() == descriptor {
+			return m
+		}
+	}
+	return nil
+}
+
+// JavaName returns the name that Class.getName gives, in modified UTF-8.
+func (c *Class) JavaName() string {
+	name := []byte(c.Name.Get().String())
+	for i, b := range name {
+		if b == '/' {
+			name[i] = '.'
+		}
+	}
+	return string(name)
+}

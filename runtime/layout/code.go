@@ -1,0 +1,76 @@
+package layout
+
+import (
+	"sort"
+	"unsafe"
+)
+
+// A Code describes one compilation's machine code.
+type Code struct {
+	Method Link[Method]
+	Start  CodeOffset
+	Size   uint32
+	Sites  Span[Site] // in order of Return
+	Scopes Span[Scope]
+	Roots  Span[Root]
+}
+
+// A Site describes a compiled frame at one return address.
+type Site struct {
+	Return    uint32 // from Code.Start
+	Pad       uint32 // from Code.Start: where an exception resumes, or zero if it leaves the frame
+	Scope     uint32 // the innermost one, in Code.Scopes
+	FirstRoot uint32 // in Code.Roots
+	RootCount uint32
+	Deopt     uint32 // where the values for deoptimisation are
+}
+
+// Offsets within a Code and a Site.
+const (
+	CodeStart  = unsafe.Offsetof(Code{}.Start)
+	CodeSites  = unsafe.Offsetof(Code{}.Sites)
+	SiteReturn = unsafe.Offsetof(Site{}.Return)
+	SitePad    = unsafe.Offsetof(Site{}.Pad)
+	SiteSize   = unsafe.Sizeof(Site{})
+)
+
+// NoCaller is the Caller of the outermost Scope.
+const NoCaller = -1
+
+// A Scope is a position in a method that may have been inlined.
+type Scope struct {
+	Method Link[Method]
+	Caller int32 // in Code.Scopes
+	BCI    uint16
+	Locks  uint16 // the lock stack entries that this method has pushed here
+}
+
+// A Root is a place in a compiled frame that holds a reference.
+type Root struct {
+	// Place is a Register if it is from 0 to 15, which needs a site that calls a service. Otherwise it is the distance
+	// in bytes from RBP.
+	Place int32
+	// Wide says that the place holds the object's 64-bit address (the base for null) rather than a Ref.
+	Wide bool
+}
+
+// CodeAt returns the compiled code that holds pc, or nil.
+func (m Memory) CodeAt(pc CodeOffset) *Code { return m.CodeMapEntry(pc).Get() }
+
+// CodeMapEntry returns the entry of the code map that covers pc.
+func (m Memory) CodeMapEntry(pc CodeOffset) *Link[Code] {
+	return At[Link[Code]](m, CodeMapStart+uintptr(pc>>CodeGranuleShift)*unsafe.Sizeof(Link[Code]{}))
+}
+
+// SiteAt returns the site with the return address pc, or nil.
+func (c *Code) SiteAt(pc CodeOffset) *Site {
+	sites, offset := c.Sites.Slice(), uint32(pc-c.Start)
+	i := sort.Search(len(sites), func(i int) bool { return sites[i].Return >= offset })
+	if i == len(sites) || sites[i].Return != offset {
+		return nil
+	}
+	return &sites[i]
+}
+
+// RootsAt returns the places of a site's references.
+func (c *Code) RootsAt(s *Site) []Root { return c.Roots.Slice()[s.FirstRoot:][:s.RootCount] }

@@ -1,0 +1,47 @@
+package layout
+
+import (
+	"unsafe"
+
+	"cortado/frontend/bytecode"
+)
+
+// Globals is the VM-wide record, at GlobalsStart.
+type Globals struct {
+	Stubs [NumStubs]CodeOffset
+	Exits [NumServices]CodeOffset // the exit stub of each service
+
+	ObjectClass, ClassClass, StringClass Link[Class]
+	// ArrayClasses has the array of each primitive kind and, for bytecode.Ref, Object[].
+	ArrayClasses [bytecode.Ref + 1]Link[Class]
+
+	// Fields of JDK classes that the collector, generated code or hot natives use.
+	StringValue                            RefOffset
+	StringCoder                            Offset[int8]
+	ReferenceReferent, ReferenceDiscovered RefOffset
+
+	// Roots that the VM keeps.
+	Roots [NumGlobalRoots]Ref
+
+	HashBlocks uint32 // how many blocks of identity hashes threads have taken
+	Metadata   MetadataSpace
+}
+
+// A GlobalRoot names an element of Globals.Roots.
+type GlobalRoot uint8
+
+// The global roots.
+const (
+	RootPendingReferences GlobalRoot = iota // linked through Reference.discovered
+	RootOutOfMemory                         // the error that is thrown when there is no room for a new one
+	RootSystemGroup
+	RootMainGroup
+	NumGlobalRoots
+)
+
+// Offsets from the base of the reservation.
+const (
+	GlobalObjectClass       = GlobalsStart + unsafe.Offsetof(Globals{}.ObjectClass)
+	GlobalArrayClasses      = GlobalsStart + unsafe.Offsetof(Globals{}.ArrayClasses)
+	GlobalReferenceReferent = GlobalsStart + unsafe.Offsetof(Globals{}.ReferenceReferent)
+)
