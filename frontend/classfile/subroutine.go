@@ -1,0 +1,3 @@
+package classfile
+
+func (f *File) withoutSubroutines() []byte { return nil }
