@@ -167,3 +167,6 @@ func (p *Pool) ConstantKind(index uint16) bytecode.Kind {
 	}
 	return tags[tag].kind
 }
+
+// Size returns the bytes that an entry takes, with its tag but without a Utf8's text; 0 for an unknown tag.
+func (t Tag) Size() int { return int(tags[t].size) }

@@ -1,0 +1,103 @@
+package classpath
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// SupportedRelease is the Java release whose class library the VM runs.
+const SupportedRelease = 17
+
+// A JDK is an installed Java run-time.
+type JDK struct {
+	Home           string // absolute, without symbolic links
+	Release        int    // 17
+	Version        string // "17.0.15"
+	RuntimeVersion string // "17.0.15+6-Debian-1deb12u1"; Version if the JDK does not say
+	Implementor    string // may be empty
+}
+
+// ImagePath returns the path of the JDK's run-time image.
+func (j *JDK) ImagePath() string { return filepath.Join(j.Home, "lib", "modules") }
+
+// FindJDK returns the JDK in home, the value of --jdk; if that is empty the one in JAVA_HOME, or else that of the java on PATH.
+// Its error is a message for the user.
+func FindJDK(home string) (*JDK, error) {
+	origin := "--jdk"
+	if home == "" {
+		home, origin = os.Getenv("JAVA_HOME"), "JAVA_HOME"
+	}
+	if home == "" {
+		home, origin = homeOnPath(), "the java on PATH"
+	}
+	if home == "" {
+		return nil, fmt.Errorf("no JDK found: install JDK %d, or name one with --jdk=DIR or JAVA_HOME", SupportedRelease)
+	}
+	jdk, err := ReadJDK(home)
+	if err != nil {
+		return nil, fmt.Errorf("%s (from %s) is not a JDK: %w", home, origin, err)
+	}
+	if jdk.Release != SupportedRelease {
+		return nil, fmt.Errorf("%s (from %s) is JDK %s, which is not supported: name a JDK %d with --jdk=DIR or JAVA_HOME",
+			home, origin, jdk.Version, SupportedRelease)
+	}
+	return jdk, nil
+}
+
+func homeOnPath() string {
+	java, err := exec.LookPath("java")
+	if err == nil {
+		java, err = filepath.EvalSymlinks(java)
+	}
+	if err != nil {
+		return ""
+	}
+	return filepath.Dir(filepath.Dir(java))
+}
+
+// ReadJDK describes the JDK in a folder, whatever its release.
+func ReadJDK(home string) (*JDK, error) {
+	home, err := filepath.Abs(home)
+	if err == nil {
+		home, err = filepath.EvalSymlinks(home)
+	}
+	if err != nil {
+		return nil, err
+	}
+	text, err := os.ReadFile(filepath.Join(home, "release"))
+	if err != nil {
+		return nil, err
+	}
+	jdk := parseRelease(string(text))
+	jdk.Home = home
+	if jdk.Release == 0 {
+		return nil, errors.New("its release file gives no JAVA_VERSION")
+	}
+	return jdk, nil
+}
+
+func parseRelease(text string) *JDK {
+	jdk := new(JDK)
+	for line := range strings.Lines(text) {
+		key, value, _ := strings.Cut(strings.TrimSpace(line), "=")
+		switch value = strings.Trim(value, `"`); key {
+		case "JAVA_VERSION":
+			jdk.Version = value
+		case "JAVA_RUNTIME_VERSION":
+			jdk.RuntimeVersion = value
+		case "IMPLEMENTOR":
+			jdk.Implementor = value
+		}
+	}
+	if jdk.RuntimeVersion == "" {
+		jdk.RuntimeVersion = jdk.Version
+	}
+	number := strings.TrimPrefix(jdk.Version, "1.") // Java 8 calls itself 1.8
+	jdk.Release, _ = strconv.Atoi(strings.TrimSuffix(number, strings.TrimLeft(number, "0123456789")))
+	return jdk
+}
