@@ -105,9 +105,7 @@ func (f *Func) NewValue(op Op, t Type, args ...*Value) *Value {
 	for i, arg := range args {
 		v.Args[i] = arg
 	}
-	if op.Has(Reads) && op.Has(Writes) {
-		v.Alias = AliasAny
-	}
+	v.Alias = defaultAlias(op)
 	return v
 }
 

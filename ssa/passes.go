@@ -1,0 +1,84 @@
+package ssa
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A pass improves a function. It starts from an analysed graph without copies, and leaves one.
+type pass struct {
+	name     string
+	run      func(*Func, *Options)
+	required bool
+}
+
+var passes = [...]pass{
+	{name: "finish", run: finish, required: true},
+}
+
+// Options steer Optimize.
+type Options struct {
+	// Off names the passes to leave out.
+	Off []string
+	// Verify checks the function after each pass.
+	Verify bool
+	// Dump, unless it is nil, sees the function as it came ("translate") and after each pass.
+	Dump func(pass string, f *Func)
+	// Lost, unless it is nil, reports whether code has been deoptimised for the reason at the innermost frame of the state.
+	// A pass asks before it makes a bet of its own.
+	Lost func(s *State, reason Reason) bool
+	// VectorBytes is the width of the widest vector that may be used, or 0 for none.
+	VectorBytes int
+}
+
+// PassNames returns the names of the passes that can be turned off.
+func PassNames() []string {
+	var names []string
+	for _, p := range passes {
+		if !p.required && !slices.Contains(names, p.name) {
+			names = append(names, p.name)
+		}
+	}
+	return names
+}
+
+// Optimize runs the passes. The result is analysed, and has no copies, checkpoints or dead values.
+func Optimize(f *Func, o *Options) error {
+	if err := o.after("translate", f); err != nil {
+		return err
+	}
+	for _, p := range passes {
+		if !p.required && slices.Contains(o.Off, p.name) {
+			continue
+		}
+		p.run(f, o)
+		if err := o.after(p.name, f); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *Options) after(pass string, f *Func) error {
+	if o.Dump != nil {
+		o.Dump(pass, f)
+	}
+	if o.Verify {
+		if err := f.Verify(); err != nil {
+			return fmt.Errorf("%s: bad IR after %s: %w", f.Name, pass, err)
+		}
+	}
+	return nil
+}
+
+// finish drops what only the passes needed.
+func finish(f *Func, _ *Options) {
+	for _, b := range f.Blocks {
+		for _, v := range b.Values {
+			if v.Op == OpCheckpoint {
+				v.Remove()
+			}
+		}
+	}
+	f.RemoveDeadCode()
+}
