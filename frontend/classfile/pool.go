@@ -60,6 +60,9 @@ var tags = [256]struct {
 // Loadable reports whether ldc can push, or a bootstrap method receive, an entry of this sort.
 func (t Tag) Loadable() bool { return tags[t].kind != bytecode.Void || t == TagDynamic }
 
+// Kind returns the kind of the value that ldc pushes for such an entry; Void for a dynamic constant, whose descriptor says.
+func (t Tag) Kind() bytecode.Kind { return tags[t].kind }
+
 // A HandleKind is the reference kind of a method-handle constant.
 type HandleKind uint8
 

@@ -1,6 +1,8 @@
 package layout
 
 import (
+	"bytes"
+	"iter"
 	"sync/atomic"
 	"unsafe"
 
@@ -37,6 +39,7 @@ const (
 	AccNative       Access = 0x0100
 	AccInterface    Access = 0x0200
 	AccAbstract     Access = 0x0400
+	AccInjected     Access = 0x8000 // a field that the VM has added
 )
 
 // Has reports whether any of the flags is set.
@@ -81,6 +84,12 @@ const (
 	ClassCloneable
 	ClassRecord
 	ClassTrustedFinals // its final instance fields cannot be changed by reflection
+	ClassInImage       // its class file is in the JDK's image
+	ClassHasDefaults   // an interface that declares an instance method with a body
+	ClassSeesDefaults  // it has such an interface among its supertypes
+	ClassUnchecked     // access checks do not apply to its code: a reflection accessor
+	ClassOwnArena      // a hidden class that can be unloaded before its loader
+	ClassDead          // it is being unloaded
 )
 
 // DisplayDepth is how many superclasses can be tested with one compare.
@@ -122,6 +131,22 @@ type Class struct {
 	SourceFile   Link[Symbol]
 	Pool         ConstantPool
 	VTableLength uint32
+	RowLength    uint32 // of an interface: how many of its methods have a DispatchIndex
+
+	Package  Link[Package] // an array has that of its innermost element
+	NestHost Link[Class]   // nil until it is needed
+	Next     Link[Class]   // in Loader.Classes
+	Subtypes Link[Subtype] // the classes that name it as their superclass or as a direct interface
+	Failures Link[Failure]
+
+	FieldsEnd      uint32       // where a subclass's fields may start
+	MirrorSize     uint32       // in bytes, with the static fields and constant slots
+	MethodTable    Span[uint16] // in a class with many methods: one more than the index of each, hashed by name
+	Attributes     Span[Attribute]
+	AttributeBytes Span[byte]
+	Content        [2]uint32 // a hash of the class file; zero if it came from the JDK's image
+	Major, Minor   uint16
+	Modifiers      Access // as Class.getModifiers gives them
 }
 
 // Offsets within a Class and a Supertype.
@@ -159,11 +184,6 @@ type Supertype struct {
 	// Methods is, for an interface, the first of a Link[Method] for each DispatchIndex. Each is empty until
 	// ServiceSelectInterface fills it in.
 	Methods Link[Link[Method]]
-}
-
-// A Loader is the VM's side of a class loader.
-type Loader struct {
-	Object Ref // the ClassLoader, or null for the boot loader; updated by the collector
 }
 
 // A Field describes a field.
@@ -259,5 +279,54 @@ func (c *Class) JavaName() string {
 			name[i] = '.'
 		}
 	}
+	if c.Innermost().Is(ClassHidden) {
+		name[bytes.LastIndexByte(name, HiddenSeparator)] = '/'
+	}
 	return string(name)
+}
+
+// HiddenSeparator comes between the name in a hidden class's file and its serial number.
+const HiddenSeparator = '+'
+
+// Innermost returns the type that is left of c when all of its dimensions are taken away.
+func (c *Class) Innermost() *Class {
+	for c.IsArray() {
+		c = c.Element.Get()
+	}
+	return c
+}
+
+// Module returns the module that c is a member of.
+func (c *Class) Module() *Module { return c.Package.Get().Module.Get() }
+
+// ContentHash returns a hash of the class file, or zero for a class from the JDK's image.
+func (c *Class) ContentHash() uint64 { return uint64(c.Content[0]) | uint64(c.Content[1])<<32 }
+
+// Descriptor returns the field descriptor of c.
+func (c *Class) Descriptor() string {
+	switch {
+	case c.IsArray():
+		return c.Name.Get().String()
+	case c.Is(ClassPrimitive):
+		return string(c.ElementKind.Letter())
+	}
+	return "L" + c.Name.Get().String() + ";"
+}
+
+// DirectSubtypes yields the classes and interfaces that extend or implement c directly. Any thread may run it, and it
+// sees each class that was added before it started.
+func (c *Class) DirectSubtypes() iter.Seq[*Class] {
+	return func(yield func(*Class) bool) {
+		for s := c.Subtypes.Get(); s != nil && yield(s.Class.Get()); {
+			s = s.Next.Get()
+		}
+	}
+}
+
+// IsStatic reports whether f is in its holder's mirror.
+func (f *Field) IsStatic() bool { return f.Access.Has(AccStatic) }
+
+// IsTrustedFinal reports whether f is final and not even reflection can change it.
+func (f *Field) IsTrustedFinal() bool {
+	return f.Access.Has(AccFinal) && (f.IsStatic() || f.Holder.Get().Is(ClassTrustedFinals))
 }

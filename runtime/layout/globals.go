@@ -19,11 +19,14 @@ type Globals struct {
 	StringValue                            RefOffset
 	StringCoder                            Offset[int8]
 	ReferenceReferent, ReferenceDiscovered RefOffset
+	// MemberTarget is the hidden field of a resolved MemberName that holds the ID of its Method or Field.
+	MemberTarget Offset[int32]
 
 	// Roots that the VM keeps.
 	Roots [NumGlobalRoots]Ref
 
 	HashBlocks uint32 // how many blocks of identity hashes threads have taken
+	Classes    ClassTables
 	Metadata   MetadataSpace
 }
 
@@ -36,6 +39,7 @@ const (
 	RootOutOfMemory                         // the error that is thrown when there is no room for a new one
 	RootSystemGroup
 	RootMainGroup
+	RootBootLoader // the array of what the boot loader keeps alive
 	NumGlobalRoots
 )
 

@@ -95,5 +95,13 @@ func (m *Method) LineAt(bci int) int {
 	return number
 }
 
+// Analysable describes m to package bytecode.
+func (m *Method) Analysable() bytecode.Method {
+	return bytecode.Method{
+		Code: m.Bytecode.Slice(), Handlers: m.Handlers.Slice(), MaxLocals: int(m.MaxLocals), MaxStack: int(m.MaxStack),
+		Descriptor: m.Descriptor.Get().String(), Static: m.IsStatic(), Pool: &m.Holder.Get().Pool,
+	}
+}
+
 // String returns a name such as java.lang.String::length.
 func (m *Method) String() string { return m.Holder.Get().JavaName() + "::" + m.Name.Get().String() }
