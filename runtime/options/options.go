@@ -9,6 +9,8 @@ import (
 type Options struct {
 	// JDK is the folder whose lib/modules is the class library. It is also java.home.
 	JDK string
+	// Release is the JDK's feature release, such as 17. FindJDK sets it.
+	Release int
 	// Properties are the system properties that the command line defines, in order, each key once.
 	// They include java.class.path, sun.java.command and the jdk.module.* forms of the module options.
 	Properties []Property
