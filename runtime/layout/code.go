@@ -13,17 +13,22 @@ type Code struct {
 	Sites  Span[Site] // in order of Return
 	Scopes Span[Scope]
 	Roots  Span[Root]
+	Deopt  Span[byte] // see DeoptTable
 }
 
 // A Site describes a compiled frame at one return address.
 type Site struct {
 	Return    uint32 // from Code.Start
 	Pad       uint32 // from Code.Start: where an exception resumes, or zero if it leaves the frame
-	Scope     uint32 // the innermost one, in Code.Scopes
-	FirstRoot uint32 // in Code.Roots
-	RootCount uint32
-	Deopt     uint32 // where the values for deoptimisation are
+	Deopt     uint32 // in Code.Deopt
+	FirstRoot uint32 // in Code.Roots; sites share their lists
+	RootCount uint16
+	Scope     uint16 // the innermost one, in Code.Scopes
 }
+
+// PadDeoptimize is the Pad of a site whose handlers and locks were left out of the code: an exception there must
+// deoptimise the frame and be thrown again in the interpreter. No real pad is so near the start.
+const PadDeoptimize = 1
 
 // Offsets within a Code and a Site.
 const (
@@ -49,7 +54,7 @@ type Scope struct {
 type Root struct {
 	// Place is a Register if it is from 0 to 15, which needs a site that calls a service. Otherwise it is the distance
 	// in bytes from RBP.
-	Place int32
+	Place int16
 	// Wide says that the place holds the object's 64-bit address (the base for null) rather than a Ref.
 	Wide bool
 }
