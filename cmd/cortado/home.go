@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"cortado/runtime/options"
+	"cortado/runtime/classpath"
 )
 
 // homeMark is the file by which --make-home knows a folder as its own, and may renew it.
@@ -77,32 +77,33 @@ func ownHome() string {
 	if err != nil || filepath.Base(program) != "java" {
 		return ""
 	}
-	if home := filepath.Dir(filepath.Dir(program)); options.IsJDK(home) {
+	if home := filepath.Dir(filepath.Dir(program)); exists(filepath.Join(home, homeMark)) {
 		return home
 	}
 	return ""
 }
 
-// writeHome makes a folder shaped like a JDK. Its bin/java is a copy of this program, not a link,
-// because scripts find JAVA_HOME by resolving the links to java.
-func writeHome(home, jdk string) error {
-	if err := checkHome(home, jdk); err != nil {
-		return fmt.Errorf("Error: cannot make a home in %s: %w", home, err)
+func makeHomeFor(home, namedJDK string) error {
+	jdk, err := classpath.FindJDK(namedJDK)
+	if err == nil {
+		err = writeHome(home, jdk.Home)
 	}
-	if err := fillHome(home, jdk); err != nil {
+	if err != nil {
 		return fmt.Errorf("Error: cannot make a home in %s: %w", home, err)
 	}
 	return nil
 }
 
-func checkHome(home, jdk string) error {
+// writeHome makes a folder shaped like a JDK. Its bin/java is a copy of this program, not a link,
+// because scripts find JAVA_HOME by resolving the links to java.
+func writeHome(home, jdk string) error {
 	if exists(filepath.Join(jdk, homeMark)) {
 		return fmt.Errorf("%s is itself a cortado home: name the real JDK with --jdk=DIR", jdk)
 	}
 	if entries, _ := os.ReadDir(home); len(entries) > 0 && !exists(filepath.Join(home, homeMark)) {
 		return errors.New("the folder is not empty")
 	}
-	return nil
+	return fillHome(home, jdk)
 }
 
 func fillHome(home, jdk string) error {

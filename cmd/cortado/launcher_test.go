@@ -134,7 +134,7 @@ func TestMakeHome(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if !options.IsJDK("home") || !exists("home/bin/javac") || !exists("home/release") || exists("home/lib/server") {
+	if !exists("home/lib/modules") || !exists("home/bin/javac") || !exists("home/release") || exists("home/lib/server") {
 		t.Error("the home is not shaped like a JDK without HotSpot")
 	}
 	if err := writeHome("used", jdk); err == nil {

@@ -35,11 +35,8 @@ func run(command []string) (status int, err error) {
 	if l.action == runJava && o.Launch.Mode == options.LaunchNothing && len(o.Launch.Queries) == 0 && !l.validateModules {
 		return 1, errors.New(usage + "Run cortado --help for the options.")
 	}
-	if err := o.FindJDK(); err != nil {
-		return 1, err
-	}
 	if l.action == makeHome {
-		return 0, writeHome(l.newHome, o.JDK)
+		return 0, makeHomeFor(l.newHome, o.JDK)
 	}
 	return 1, errors.New("Error: this build has no VM")
 }

@@ -7,10 +7,8 @@ import (
 
 // Options is everything a VM needs to start. Make one with [New].
 type Options struct {
-	// JDK is the folder whose lib/modules is the class library. It is also java.home.
+	// JDK is the folder whose lib/modules is the class library; if empty, JAVA_HOME or PATH decides.
 	JDK string
-	// Release is the JDK's feature release, such as 17. FindJDK sets it.
-	Release int
 	// Properties are the system properties that the command line defines, in order, each key once.
 	// They include java.class.path, sun.java.command and the jdk.module.* forms of the module options.
 	Properties []Property

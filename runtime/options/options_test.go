@@ -110,31 +110,3 @@ func TestLogToFile(t *testing.T) {
 		t.Errorf("got %q", text)
 	}
 }
-
-func TestFindJDK(t *testing.T) {
-	home := t.TempDir()
-	t.Setenv("JAVA_HOME", home)
-	expect := func(want string) {
-		t.Helper()
-		if err := New().FindJDK(); (want == "") != (err == nil) || (err != nil && !strings.Contains(err.Error(), want)) {
-			t.Errorf("got %v, want %q", err, want)
-		}
-	}
-	write := func(name, text string) {
-		if err := os.MkdirAll(filepath.Join(home, "lib"), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(filepath.Join(home, name), []byte(text), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	expect("no lib/modules")
-	write("lib/modules", "")
-	write("release", "JAVA_VERSION=\"11.0.2\"\n")
-	expect("is JDK 11.0.2")
-	write("release", "JAVA_VERSION=\"17\"\r\n")
-	expect("")
-	t.Setenv("JAVA_HOME", "")
-	t.Setenv("PATH", home)
-	expect("no JDK found")
-}
