@@ -115,27 +115,30 @@ func (g *Graph) cover() {
 	if len(g.Handlers) == 0 {
 		return
 	}
-	boundaries := NewBits(len(g.Code) + 1)
+	boundaries, waiting := NewBits(len(g.Code)+1), make([]uint16, len(g.Handlers))
 	for row, h := range g.Handlers {
 		boundaries.Add(int(h.Start))
 		boundaries.Add(int(h.End))
 		g.Blocks[g.HandlerBlock(uint16(row))].Catches = true
+		waiting[row] = uint16(row)
 	}
-	var rows []uint16
+	slices.SortFunc(waiting, func(a, b uint16) int { return int(g.Handlers[a].Start) - int(g.Handlers[b].Start) })
+	var active, rows []uint16
 	for id := range g.Blocks {
 		block := &g.Blocks[id]
 		if boundaries.Has(block.Start) {
-			rows = rows[len(rows):]
-			for row, h := range g.Handlers {
-				if h.Covers(block.Start) {
-					rows = append(rows, uint16(row))
-					if h.CatchType == 0 {
-						break
-					}
-				}
+			for len(waiting) > 0 && int(g.Handlers[waiting[0]].Start) == block.Start {
+				active, waiting = append(active, waiting[0]), waiting[1:]
 			}
+			active = slices.DeleteFunc(active, func(row uint16) bool { return int(g.Handlers[row].End) <= block.Start })
+			slices.Sort(active)
+			rows = active
+			if last := slices.IndexFunc(rows, func(row uint16) bool { return g.Handlers[row].CatchType == 0 }); last >= 0 {
+				rows = rows[:last+1]
+			}
+			rows = slices.Clip(slices.Clone(rows))
 		}
-		block.Handlers = slices.Clip(rows)
+		block.Handlers = rows
 	}
 }
 

@@ -69,3 +69,11 @@ func (op Op) Conditional() bool {
 
 // HasReceiver reports whether op is a call or field access that takes an object.
 func (op Op) HasReceiver() bool { return op >= Getfield && op <= Invokeinterface && op != Invokestatic }
+
+// Negate returns the conditional branch that is taken exactly when op is not.
+func (op Op) Negate() Op {
+	if op >= Ifnull {
+		return Ifnull + ((op - Ifnull) ^ 1)
+	}
+	return Ifeq + ((op - Ifeq) ^ 1)
+}

@@ -185,7 +185,7 @@ func (c *checker) checkConstantValue(index uint16, descriptor string) {
 
 func (c *checker) checkCode(code Code, argumentSlots int) {
 	length := len(code.Bytes)
-	if length == 0 || length > MaxCodeLength {
+	if length == 0 || length > bytecode.MaxCodeLength {
 		c.malformed("Invalid method Code length %d", length)
 	}
 	if argumentSlots > int(code.MaxLocals) {

@@ -11,7 +11,6 @@ import (
 const (
 	MaxDimensions     = 255
 	MaxParameterSlots = 255
-	MaxCodeLength     = 65535
 )
 
 // The names of constructors and static initialisers.

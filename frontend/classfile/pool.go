@@ -173,3 +173,8 @@ func (p *Pool) ConstantKind(index uint16) bytecode.Kind {
 
 // Size returns the bytes that an entry takes, with its tag but without a Utf8's text; 0 for an unknown tag.
 func (t Tag) Size() int { return int(tags[t].size) }
+
+// OffsetOf returns where in Data a view of it, which must not be empty, starts.
+func (p *Pool) OffsetOf(part []byte) int {
+	return int(uintptr(unsafe.Pointer(&part[0])) - uintptr(unsafe.Pointer(&p.Data[0])))
+}
