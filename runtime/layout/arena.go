@@ -38,6 +38,7 @@ type MetadataSpace struct {
 	Committed uint32 // bytes from MetadataStart that have ever been handed out
 	Used      uint32 // bytes that arenas hold now
 	Limit     uint32 // the most that Used may be, or zero for the whole region
+	Epoch     uint32 // changes whenever an arena is freed, after which an ID may name another record
 	free      [chunkOrders]Link[chunk]
 }
 
@@ -97,6 +98,7 @@ func (a *Arena) Free() {
 	s.lock.acquire()
 	defer s.lock.release()
 	s.Used -= a.size
+	s.Epoch++
 	for c := a.chunks.Get(); c != nil; {
 		next := c.next.Get()
 		c.next.Set(s.free[c.order].Get())

@@ -7,13 +7,14 @@ import (
 
 // A Code describes one compilation's machine code.
 type Code struct {
-	Method Link[Method]
-	Start  CodeOffset
-	Size   uint32
-	Sites  Span[Site] // in order of Return
-	Scopes Span[Scope]
-	Roots  Span[Root]
-	Deopt  Span[byte] // see DeoptTable
+	Method    Link[Method]
+	Start     CodeOffset
+	Size      uint32
+	FrameSize uint32     // the bytes below RBP
+	Sites     Span[Site] // in order of Return
+	Scopes    Span[Scope]
+	Roots     Span[Root]
+	Deopt     Span[byte] // see DeoptTable
 }
 
 // A Site describes a compiled frame at one return address.

@@ -16,6 +16,7 @@ const (
 
 	ServicePoll           // a poll in a loop failed; never throws
 	ServiceNullFault      // entered by the signal handler
+	ServiceCrash          // (signal, address): entered by the signal handler for any other fault
 	ServiceRaise          // (Fault, detail, detail): throws
 	ServiceInitialize     // (class)
 	ServiceNewInstance    // (class) Ref

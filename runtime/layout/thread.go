@@ -80,10 +80,10 @@ type Thread struct {
 	NextHash uint32
 	_        uint32
 
-	ExitRoutine uintptr // where exit stubs jump
-	ExitFP      uintptr // RBP of the newest exit frame
-	Base        uintptr // of the reservation
-	GoSP, GoPC  uintptr // where the goroutine left off
+	ExitRoutine      uintptr // where exit stubs jump
+	ExitFP           uintptr // RBP of the newest exit frame
+	Base             uintptr // of the reservation
+	GoSP, GoFP, GoPC uintptr // where the goroutine left off
 }
 
 // Offsets within a Thread.

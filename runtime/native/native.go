@@ -1,0 +1,70 @@
+package native
+
+import (
+	"slices"
+	"strings"
+
+	"cortado/frontend/bytecode"
+	"cortado/runtime/layout"
+	"cortado/runtime/thread"
+)
+
+// Method.Native is a package's index and a native's index within it, plus one, so it is the same in every process of one build.
+const packageShift = 16
+
+// Foreign runs the native methods that are not written in Go. Set it through thread.State.
+type Foreign struct {
+	// Call runs m, or reports false if no library has it.
+	Call func(t *thread.Thread, m *layout.Method, a thread.Arguments) (thread.Value, bool)
+}
+
+// Install provides layout.ServiceNative.
+func Install(vm *thread.VM) { vm.Services[layout.ServiceNative] = serve }
+
+// Has reports whether there is a native for a key such as java/lang/Object.hashCode()I.
+func Has(key string) bool { return find(key) != 0 }
+
+func find(key string) uint32 {
+	for i, natives := range packages {
+		at, ok := slices.BinarySearchFunc(natives, key, func(n thread.Native, key string) int { return strings.Compare(n.Key, key) })
+		if ok {
+			return uint32(i<<packageShift|at) + 1
+		}
+	}
+	return 0
+}
+
+func serve(t *thread.Thread, frame *layout.ExitFrame) {
+	m := frame.Method(t.VM.Memory)
+	a := thread.ArgumentsOf(frame, m)
+	if m.Access.Has(layout.AccSynchronized) {
+		lock := t.Handle(m.Holder.Get().MirrorObject())
+		if !m.IsStatic() {
+			lock.Set(a.This().Object(t))
+		}
+		t.EnterMonitor(lock.Get())
+		defer func() { t.ExitMonitor(lock.Get()) }()
+	}
+	if m.Native == 0 && m.Holder.Get().Loader.Get().IsJDK() {
+		m.Native = find(m.Holder.Get().Name.Get().String() + "." + m.Name.Get().String() + m.Descriptor.Get().String())
+	}
+	var result thread.Value
+	if index := m.Native - 1; m.Native != 0 {
+		result = packages[index>>packageShift][uint16(index)].Call(t, a)
+	} else {
+		result = callForeign(t, m, a)
+	}
+	frame.Registers[layout.ResultRegister] = uint64(result)
+}
+
+func callForeign(t *thread.Thread, m *layout.Method, a thread.Arguments) thread.Value {
+	if call := thread.State[Foreign](t.VM).Call; call != nil {
+		if result, ok := call(t, m, a); ok {
+			return result
+		}
+	}
+	descriptor := m.Descriptor.Get().String()
+	t.Throwf("java/lang/UnsatisfiedLinkError", "'%s %s.%s(%s)'", bytecode.SourceType(bytecode.ReturnType(descriptor)),
+		m.Holder.Get().JavaName(), m.Name.Get(), bytecode.SourceParameters(descriptor))
+	return 0
+}

@@ -1,0 +1,49 @@
+package thread
+
+import (
+	"math"
+	"sync/atomic"
+	"syscall"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// Operations of futex(2), private to the process.
+const (
+	futexWaitPrivate = 128
+	futexWakePrivate = 129
+)
+
+const (
+	forever     = time.Duration(math.MaxInt64)
+	everyWaiter = math.MaxInt32
+)
+
+// futexWait sleeps while word holds value, for at most the timeout. It may return early.
+func futexWait(word *atomic.Uint32, value uint32, timeout time.Duration) {
+	limit := unix.NsecToTimespec(int64(timeout))
+	if timeout == forever {
+		blockOn(word, value, nil)
+	} else {
+		blockOn(word, value, &limit)
+	}
+}
+
+// blockOn gives the P away at once, where a plain system call would keep it until Go's monitor noticed.
+//
+//go:nosplit
+func blockOn(word *atomic.Uint32, value uint32, timeout *unix.Timespec) {
+	entersyscallblock()
+	_, _, _ = syscall.RawSyscall6(unix.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWaitPrivate, uintptr(value),
+		uintptr(unsafe.Pointer(timeout)), 0, 0) // callers check their condition again, whatever ended the wait
+	exitsyscall()
+}
+
+func futexWake(word *atomic.Uint32, count uintptr) {
+	_, _, _ = unix.RawSyscall(unix.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWakePrivate, count) // cannot fail
+}
+
+// pause tells the CPU that this is a spin loop.
+func pause()

@@ -1,0 +1,104 @@
+package thread
+
+import (
+	"sync/atomic"
+	"time"
+)
+
+// A parker is the one futex that a thread sleeps on, whatever it is waiting for.
+type parker struct {
+	signals  atomic.Uint32
+	sleeping atomic.Bool
+	permit   atomic.Bool // of LockSupport
+}
+
+// Wake makes the thread look again at what it is waiting for. Any goroutine may call it.
+func (p *parker) Wake() {
+	p.signals.Add(1)
+	if p.sleeping.Load() {
+		futexWake(&p.signals, 1)
+	}
+}
+
+// Forever is the timeout of a wait that has none.
+const Forever = forever
+
+// wakeSpins is how long a thread spins for a signal before it sleeps: about what sleeping and waking would cost.
+const wakeSpins = 100
+
+// await blocks until ready, which is called with the VM held, or until the timeout.
+func (t *Thread) await(timeout time.Duration, ready func() bool) {
+	var start time.Time
+	if timeout != forever {
+		start = time.Now()
+	}
+	for left := timeout; ; {
+		signals := t.signals.Load()
+		if ready() || left <= 0 {
+			return
+		}
+		t.release()
+		for spins := 0; spins < wakeSpins && t.signals.Load() == signals; spins++ {
+			pause()
+		}
+		t.sleeping.Store(true)
+		if t.signals.Load() == signals {
+			futexWait(&t.signals, signals, left)
+		}
+		t.sleeping.Store(false)
+		t.hold()
+		if timeout != forever {
+			left = timeout - time.Since(start)
+		}
+	}
+}
+
+// Park is LockSupport.park.
+func (t *Thread) Park(timeout time.Duration) {
+	if t.permit.Swap(false) || timeout <= 0 {
+		return
+	}
+	t.WaitedCount.Add(1)
+	t.setStatus(statusParked.timedUnless(timeout))
+	t.await(timeout, func() bool { return t.permit.Load() || t.disturbed() })
+	t.permit.Store(false)
+	t.setStatus(StatusRunnable)
+}
+
+// Unpark is LockSupport.unpark. Any goroutine may call it.
+func (t *Thread) Unpark() {
+	if !t.permit.Swap(true) {
+		t.Wake()
+	}
+}
+
+// Sleep is Thread.sleep.
+func (t *Thread) Sleep(duration time.Duration) {
+	t.WaitedCount.Add(1)
+	t.setStatus(statusSleeping.timedUnless(0))
+	t.await(duration, t.disturbed)
+	t.setStatus(StatusRunnable)
+	t.checkInterrupt("sleep interrupted")
+}
+
+// disturbed reports whether a wait should end early.
+func (t *Thread) disturbed() bool {
+	return t.injected != nil || threadInterrupted.Get(t, t.Object())
+}
+
+// checkInterrupt throws InterruptedException, and clears the flag, if the thread is interrupted.
+func (t *Thread) checkInterrupt(message string) {
+	t.throwInjected()
+	if threadInterrupted.Get(t, t.Object()) {
+		threadInterrupted.Set(t, t.Object(), false)
+		t.Throw("java/lang/InterruptedException", message)
+	}
+}
+
+// Millis returns a Java timeout as a Duration, and Forever for one too long to hold.
+func Millis(millis int64) time.Duration {
+	if millis >= int64(forever/time.Millisecond) {
+		return forever
+	}
+	return time.Duration(millis) * time.Millisecond
+}
