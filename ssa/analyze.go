@@ -33,6 +33,7 @@ type scratch struct {
 	live         []bool
 	work         []*Value
 	loops        []*Loop
+	builder      Builder
 }
 
 // maxTrips bounds the estimate of how often a loop runs for each entry.

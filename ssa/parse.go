@@ -270,6 +270,8 @@ func (p *parser) state(name string, words []string) {
 			part++
 		case "+incall":
 			s.Resume = InCall
+		case "+rethrow":
+			s.Resume = Rethrow
 		case "sym":
 			s.Method = p.names.Symbol(text)
 		case "bci":

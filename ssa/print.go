@@ -161,9 +161,7 @@ func (p *printer) state(s *State) string {
 	if s.Method != 0 {
 		line = "sym=" + p.symbol(s.Method) + " " + line
 	}
-	if s.Resume == InCall {
-		line += " +incall"
-	}
+	line += [...]string{InCall: " +incall", Rethrow: " +rethrow"}[s.Resume]
 	if s.Elided != 0 {
 		line += " elided=" + strconv.Itoa(int(s.Elided))
 	}

@@ -17,6 +17,8 @@ const (
 	// InCall is inside the invoke at BCI, whose arguments are off the stack: the result is pushed and the next
 	// bytecode runs. Every state that is a Parent is InCall.
 	InCall
+	// Rethrow throws at BCI the exception that is the stack's only value. Only an OpDeoptimize has such a state.
+	Rethrow
 )
 
 // A State describes one interpreted frame and, through Parent, those of the methods that it is inlined into.
