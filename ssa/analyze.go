@@ -31,7 +31,7 @@ type scratch struct {
 	order, stack []*Block
 	cursor       []int32
 	live         []bool
-	work         []*Value
+	work, values []*Value
 	loops        []*Loop
 	builder      Builder
 }

@@ -13,6 +13,7 @@ type pass struct {
 }
 
 var passes = [...]pass{
+	{name: "simplify", run: simplify, required: true},
 	{name: "finish", run: finish, required: true},
 }
 
