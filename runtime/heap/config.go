@@ -2,6 +2,7 @@ package heap
 
 import (
 	"cmp"
+	"fmt"
 	"time"
 
 	"cortado/runtime/machine"
@@ -20,8 +21,9 @@ type Config struct {
 	SoftLifePerMB time.Duration
 	// Stress, if not zero, makes every Stress-th allocation collect and check the heap.
 	Stress int
-	// Log, if not nil, gets a line for each collection.
-	Log func(format string, args ...any)
+	// Log gets a line for each collection while logging is on, as it is at first if Verbose is set.
+	Verbose bool
+	Log     func(format string, args ...any)
 }
 
 // ConfigFrom returns the settings that the options ask for on this machine.
@@ -50,8 +52,9 @@ func ConfigFrom(o *options.Options) Config {
 		}
 		c.MaxSize = max(c.MaxSize, c.InitialSize)
 	}
-	if o.Logging(options.LogGC) {
-		c.Log = func(format string, args ...any) { o.Logf(options.LogGC, format, args...) }
+	c.Log = func(format string, args ...any) { o.Logf(options.LogGC, format, args...) }
+	if c.Verbose = o.Logging(options.LogGC); !c.Verbose {
+		c.Log = func(format string, args ...any) { fmt.Printf("[gc] "+format+"\n", args...) }
 	}
 	return c
 }

@@ -84,6 +84,10 @@ type Thread struct {
 	ExitFP           uintptr // RBP of the newest exit frame
 	Base             uintptr // of the reservation
 	GoSP, GoFP, GoPC uintptr // where the goroutine left off
+
+	Allocated   uint64 // bytes of objects and buffers that the heap has given the thread
+	AllocBuffer uint32 // the size of its next buffer
+	_           uint32
 }
 
 // Offsets within a Thread.

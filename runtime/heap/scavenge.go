@@ -1,0 +1,362 @@
+package heap
+
+// A young collection copies the reachable objects of eden and one survivor space, depth first, to the other
+// survivor space or the old space. Each task is a slot that may refer to a young object. Doing it copies the object if
+// nobody has, pushes the copy's slots, updates the slot, and dirties its card if the object is still young. Doing a
+// slot twice is harmless.
+
+import (
+	"sync/atomic"
+	"unsafe"
+
+	"cortado/runtime/layout"
+)
+
+// A destination is a space that survivors are copied to.
+type destination struct {
+	top atomic.Uintptr
+	end uintptr
+}
+
+// copyBufferSize is how much of a destination a worker takes at a time.
+const copyBufferSize = 16 << 10
+
+// A scavenger is one worker of a young collection.
+type scavenger struct {
+	raw
+	stack
+	youngest layout.Ref // no reference below this is young
+	from     Extent
+	tenure   uint8     // the age at which an object is promoted
+	buffers  [2]Extent // what is left of this worker's part of each destination
+	young    *scavenge
+	found    []layout.Ref // References whose referents have not been traced
+	_        [64]byte     // keeps workers off each other's cache lines
+}
+
+// The indexes of scavenger.buffers and scavenge.destinations.
+const (
+	toSurvivors = iota
+	toOld
+)
+
+// A scavenge is one young collection.
+type scavenge struct {
+	*Heap
+	gang         gang
+	first        *scavenger
+	destinations [2]destination
+}
+
+func (s *scavenger) tasks() *stack { return &s.stack }
+
+func (s *scavenger) work(steps int, shared bool) {
+	m := s.raw
+	for ; steps > 0 && s.top != s.bottom; steps-- {
+		s.top -= taskSize
+		t := *s.at(s.top)
+		if t.isRun() {
+			s.pushSlots(s.splitRun(t))
+			steps -= 16
+			continue
+		}
+		slot := uintptr(t)
+		object := offsetOf(*m.slot(slot))
+		if !s.from.has(object) {
+			s.visitUnmoved(slot, object)
+			continue
+		}
+		w := *m.header(object)
+		if w.isForwarded() {
+			s.update(slot, w.forwardee())
+			continue
+		}
+
+		c := m.class(w)
+		size := m.size(object, c)
+		buffer, aged := &s.buffers[toOld], w
+		if w.age() < s.tenure {
+			buffer, aged = &s.buffers[toSurvivors], w+1<<ageShift
+		}
+		if buffer.size() < size {
+			s.refill(buffer, size)
+			s.top += taskSize // try again
+			steps++
+			continue
+		}
+		clone := buffer.Start
+		if !shared {
+			*m.header(object) = forwardingTo(refTo(clone))
+		} else if !atomic.CompareAndSwapUint64(m.word(object), uint64(w), uint64(forwardingTo(refTo(clone)))) {
+			s.update(slot, m.header(object).forwardee())
+			continue
+		}
+		buffer.Start = clone + size
+		*m.slot(slot) = refTo(clone)
+		if aged != w {
+			*m.card(slot) = layout.CardDirty
+		} else if (clone-1)^(clone+size-1) >= cardSize {
+			m.recordStart(clone, clone+size)
+		}
+
+		if c.Shape != layout.ShapeInstance || size > 8*wordSize {
+			s.copyAny(clone, object, size, aged)
+			continue
+		}
+		*m.header(clone) = aged
+		for at := size - wordSize; at != 0; at -= wordSize {
+			*m.word(clone + at) = *m.word(object + at)
+		}
+		top := s.top
+		for run, end := m.runs(c); run < end; run += runSize {
+			for first, at := m.run(clone, run); at > first; {
+				at -= refSize
+				*s.at(top) = task(at)
+				if *m.slot(at) >= s.youngest {
+					top += taskSize
+				}
+			}
+		}
+		s.top = top
+	}
+}
+
+// update makes a slot refer to a copy.
+func (s *scavenger) update(slot uintptr, clone layout.Ref) {
+	*s.slot(slot) = clone
+	if clone >= s.youngest {
+		*s.card(slot) = layout.CardDirty
+	}
+}
+
+// pushSlots pushes those of some slots that may refer to young objects, so that the first is done first.
+func (s *scavenger) pushSlots(e Extent) {
+	for at := e.End; at > e.Start; {
+		if at -= refSize; *s.slot(at) >= s.youngest {
+			s.push(task(at))
+		}
+	}
+}
+
+func (s *scavenger) pushAny(e Extent) {
+	if e.End > e.Start+runStep {
+		s.pushRun(e)
+	} else {
+		s.pushSlots(e)
+	}
+}
+
+// copyAny copies an object of any shape and size, and pushes its slots.
+func (s *scavenger) copyAny(clone, object, size uintptr, w header) {
+	copy(unsafe.Slice(s.word(clone), size/wordSize), unsafe.Slice(s.word(object), size/wordSize))
+	*s.header(clone) = w
+	switch c := s.class(w); {
+	case c.Shape == layout.ShapePrimitiveArray:
+	case c.Shape == layout.ShapeRefArray:
+		s.pushAny(s.elements(clone))
+	case c.Shape > layout.ShapeSoft && *s.slot(s.referent(clone)) >= s.youngest && s.young.isActive(clone):
+		s.found = append(s.found, refTo(clone))
+		s.strongSlots(clone, s.pushAny)
+	default:
+		s.allSlots(clone, s.pushAny)
+	}
+}
+
+// visitUnmoved does a slot whose object is large, or already a copy.
+func (s *scavenger) visitUnmoved(slot, object uintptr) {
+	if refTo(object) < s.youngest {
+		return
+	}
+	if object < s.young.large.end {
+		block := s.largeBlock(object)
+		if block.lives == 0 {
+			return
+		}
+		if !block.reached.Load() && !block.reached.Swap(true) {
+			s.allSlots(object, s.pushAny)
+		}
+	}
+	*s.card(slot) = layout.CardDirty
+}
+
+// refill gives a buffer room for an object. If the survivor space is full, the worker promotes from now on.
+func (s *scavenger) refill(buffer *Extent, size uintptr) {
+	d := &s.young.destinations[toOld]
+	if buffer == &s.buffers[toSurvivors] {
+		d = &s.young.destinations[toSurvivors]
+	}
+	size += copyBufferSize
+	if d.end != 0 && d.top.Load()+size > d.end {
+		s.tenure = 0
+		return
+	}
+	end := d.top.Add(size)
+	if start := end - size; start != buffer.End {
+		if d.end == 0 {
+			s.fill(*buffer)
+		}
+		buffer.Start = start
+	}
+	buffer.End = end
+}
+
+// collectYoung runs a young collection, and returns the bytes that it promoted.
+func (h *Heap) collectYoung() uintptr {
+	// Promoted objects start on a new card, so that cleaning the cards below cannot undo their marks.
+	h.fill(Extent{h.old.End, alignUp(h.old.End, cardSize)})
+	h.old.End = alignUp(h.old.End, cardSize)
+	from, to := Extent{h.survivorSpaces[0], h.survivorSpaces[1]}, h.survivorSpaces[1]
+	if h.survivors.Start == to {
+		from, to = Extent{h.edenSpace.Start, layout.ReservationSize}, h.survivorSpaces[0]
+	}
+	y := &scavenge{Heap: h, first: &h.scavengers[0]}
+	y.destinations[toOld].top.Store(h.old.End)
+	y.destinations[toSurvivors].top.Store(to)
+	y.destinations[toSurvivors].end = to + h.policy.survivorSize
+	for i := range h.scavengers {
+		s := &h.scavengers[i]
+		*s = scavenger{raw: h.raw, stack: h.stack(i), youngest: refTo(h.large.low), from: from, tenure: h.policy.tenure, young: y, found: s.found[:0]}
+		y.gang.workers = append(y.gang.workers, s)
+	}
+
+	y.scanCards()
+	h.visitRoots(y.keep)
+	h.processReferences(y)
+	y.gang.end()
+	h.visitWeakRoots(false, func(place *layout.Ref) bool {
+		*place = y.survivor(*place)
+		return *place != 0
+	})
+
+	promotedFrom := h.old.End
+	h.survivors, h.old.End = Extent{to, y.close(toSurvivors)}, y.close(toOld)
+	if h.large.young > 0 {
+		h.sweepLarge(y.ageLarge, h.policy.largeAllowance(h.large.used))
+	}
+	return h.old.End - promotedFrom
+}
+
+// close gives back or fills what is left of the workers' buffers, and returns the destination's top.
+func (y *scavenge) close(index int) uintptr {
+	top := y.destinations[index].top.Load()
+	for i := range y.scavengers {
+		if buffer := y.scavengers[i].buffers[index]; buffer.End == top {
+			top = buffer.Start
+		} else if index == toOld {
+			y.fill(buffer)
+		}
+	}
+	return top
+}
+
+func (y *scavenge) ageLarge(object uintptr) bool {
+	block := y.largeBlock(object)
+	if block.lives == 0 {
+		return true
+	}
+	if !block.reached.Swap(false) {
+		return false
+	}
+	if block.lives--; y.object(object).Class().Shape != layout.ShapePrimitiveArray {
+		block.lives = 0
+	}
+	return true
+}
+
+// scanCards cleans the dirty cards and pushes the slots under them.
+func (y *scavenge) scanCards() {
+	s := y.first
+	for _, b := range y.large.blocks { // first, since tracing dirties the cards of young ones
+		if y.largeBlock(b.Start+largePrefix).lives > 0 {
+			clear(y.cards(b))
+		}
+	}
+	for _, b := range y.large.blocks {
+		object := b.Start + largePrefix
+		if y.largeBlock(object).lives == 0 && y.object(object).Class().Shape != layout.ShapePrimitiveArray {
+			for run := range y.cardRuns(b, layout.CardDirty, 0) {
+				y.scanObject(object, run)
+			}
+		}
+	}
+	for i, space := range [...]Extent{y.pinned.mortal(), y.pinned.frozen()} {
+		for run := range y.cardRuns(space, layout.CardDirty, byte(i)*cardRemembered) {
+			for object := range y.pinnedObjects(run) {
+				y.allSlots(object, s.pushAny)
+			}
+		}
+	}
+	for i, space := range [...]Extent{y.old, y.image} {
+		for run := range y.cardRuns(space, layout.CardDirty, byte(i)*cardRemembered) {
+			y.scanRun(run)
+		}
+	}
+}
+
+// scanRun pushes the slots of the objects in some dirty cards of the old space or the image.
+func (y *scavenge) scanRun(run Extent) {
+	s, m := y.first, y.raw
+	for object := m.firstObject(run.Start); object < run.End; {
+		w := *m.header(object)
+		if c := m.class(w); w.hasClass() && c.Shape == layout.ShapeInstance {
+			for at, end := m.runs(c); at < end; at += runSize {
+				first, last := m.run(object, at)
+				s.pushSlots(Extent{first, last})
+			}
+			object += uintptr(c.InstanceSize)
+		} else {
+			if w.hasClass() && c.Shape != layout.ShapePrimitiveArray {
+				y.scanObject(object, run)
+			}
+			object += m.sizeOrFiller(object)
+		}
+		if s.depth() > 2*mostOffered {
+			y.gang.drain(mostOffered)
+		}
+	}
+}
+
+// scanObject pushes an instance's slots, or those of an array that are in a run of cards.
+func (y *scavenge) scanObject(object uintptr, run Extent) {
+	if y.object(object).Class().Shape == layout.ShapeRefArray {
+		y.first.pushAny(overlap(y.elements(object), run))
+	} else {
+		y.allSlots(object, y.first.pushAny)
+	}
+}
+
+// rootSlot is where a root is put while it is a task.
+const rootSlot = layout.ReservationSize - wordSize
+
+func (y *scavenge) keep(place *layout.Ref) {
+	if s := y.first; *place >= s.youngest {
+		*y.slot(rootSlot) = *place
+		s.push(rootSlot)
+		s.work(1, y.gang.shared)
+		*place = *y.slot(rootSlot)
+	}
+}
+
+func (y *scavenge) trace(found []layout.Ref) []layout.Ref {
+	y.gang.finish()
+	for i := range y.scavengers {
+		s := &y.scavengers[i]
+		found, s.found = append(found, s.found...), s.found[:0]
+	}
+	return found
+}
+
+func (y *scavenge) survivor(r layout.Ref) layout.Ref {
+	switch object := offsetOf(r); {
+	case y.first.from.has(object):
+		if w := *y.header(object); w.isForwarded() {
+			return w.forwardee()
+		}
+		return 0
+	case r >= y.first.youngest && object < y.large.end:
+		if block := y.largeBlock(object); block.lives > 0 && !block.reached.Load() {
+			return 0
+		}
+	}
+	return r
+}

@@ -1,0 +1,146 @@
+package heap
+
+import (
+	"time"
+
+	"cortado/runtime/layout"
+)
+
+// A Pool is a part of the heap, as monitoring tools see it.
+type Pool uint8
+
+// The pools.
+const (
+	PoolEden Pool = iota
+	PoolSurvivor
+	PoolOld // with the image, the pinned and the large objects
+	NumPools
+)
+
+// Usage is the bytes that objects take, and those that they may take before the heap next grows.
+type Usage struct{ Used, Committed uintptr }
+
+// Usages has the usage of each pool.
+type Usages [NumPools]Usage
+
+// Total returns the usage of the whole heap.
+func (u Usages) Total() (total Usage) {
+	for _, pool := range u {
+		total.Used += pool.Used
+		total.Committed += pool.Committed
+	}
+	return total
+}
+
+// A Collection is one pause.
+type Collection struct {
+	Full          bool
+	Cause         Cause
+	Start         time.Time
+	Duration      time.Duration
+	Before, After Usages
+}
+
+// Totals counts the collections of one kind.
+type Totals struct {
+	Count int
+	Time  time.Duration
+	Last  Collection
+}
+
+// Statistics is what the collector has done.
+type Statistics struct {
+	Started         time.Time
+	Young, Full     Totals
+	Peak            Usages // as seen at the start of each collection
+	UnloadedClasses int
+}
+
+// Statistics returns what the collector has done.
+func (h *Heap) Statistics() Statistics {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	h.notePeak(h.usages())
+	return h.statistics
+}
+
+// ResetPeak makes a pool's peak its present usage.
+func (h *Heap) ResetPeak(p Pool) {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	h.statistics.Peak[p] = h.usages()[p]
+}
+
+// Usages returns the present usage of each pool. Threads' buffers count as used.
+func (h *Heap) Usages() Usages {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	return h.usages()
+}
+
+func (h *Heap) usages() Usages {
+	var u Usages
+	u[PoolEden] = Usage{h.edenTop.Load() - h.eden.Start, h.eden.size()}
+	u[PoolSurvivor] = Usage{h.survivors.size(), h.survivors.size()}
+	old := h.used() - h.survivors.size() + h.pinned.used()
+	most := less(h.config.MaxSize, h.eden.size()+h.survivors.size())
+	u[PoolOld] = Usage{min(old, most), min(max(alignUp(old, hugePage), less(h.config.InitialSize, h.eden.size())), most)}
+	return u
+}
+
+func (h *Heap) notePeak(u Usages) {
+	for i := range u {
+		peak := &h.statistics.Peak[i]
+		*peak = Usage{max(peak.Used, u[i].Used), max(peak.Committed, u[i].Committed)}
+	}
+}
+
+// Logging reports whether each collection is logged.
+func (h *Heap) Logging() bool { return h.logging.Load() }
+
+// SetLogging says whether to log each collection.
+func (h *Heap) SetLogging(on bool) { h.logging.Store(on) }
+
+func (h *Heap) beginPause(full bool, cause Cause) *Collection {
+	totals := &h.statistics.Young
+	if full {
+		totals = &h.statistics.Full
+	}
+	totals.Last = Collection{Full: full, Cause: cause, Start: time.Now(), Before: h.usages()}
+	h.notePeak(totals.Last.Before)
+	return &totals.Last
+}
+
+func (h *Heap) endPause(c *Collection) {
+	now, s := time.Now(), &h.statistics
+	h.advanceSoftClock(now)
+	c.Duration, c.After = now.Sub(c.Start), h.usages()
+	totals, kind := &s.Young, "Young"
+	if c.Full {
+		totals, kind = &s.Full, "Full"
+	}
+	if h.Logging() && h.config.Log != nil {
+		after := c.After.Total()
+		h.config.Log("GC(%d) Pause %s (%v) %dM->%dM(%dM) %.3fms", s.Young.Count+s.Full.Count, kind, c.Cause,
+			c.Before.Total().Used>>20, after.Used>>20, after.Committed>>20, c.Duration.Seconds()*1000)
+	}
+	totals.Count++
+	totals.Time += c.Duration
+}
+
+// Walk passes visit each object of the heap. It must follow a full collection, with the world still stopped.
+func (h *Heap) Walk(visit func(*layout.Object)) {
+	for object := range h.pinnedObjects(Extent{layout.PinnedStart, h.pinned.top}) {
+		visit(h.object(object))
+	}
+	for _, space := range [...]Extent{h.image, h.old} {
+		for object := space.Start; object < space.End; object += h.sizeOrFiller(object) {
+			if h.header(object).hasClass() {
+				visit(h.object(object))
+			}
+		}
+	}
+	for _, b := range h.large.blocks {
+		visit(h.object(b.Start + largePrefix))
+	}
+}
