@@ -22,8 +22,8 @@ type Origin struct{ BCI, Original uint16 }
 const maxNesting = 64
 
 var (
-	errStrayRet  = errors.New("Register does not contain a return address")       //nolint:staticcheck // a Java error's message
-	errRecursion = errors.New("Recursive or too deeply nested call to jsr entry") //nolint:staticcheck // likewise
+	errStrayRet  = errors.New("Register does not contain a return address")
+	errRecursion = errors.New("Recursive or too deeply nested call to jsr entry")
 )
 
 // InlineSubroutines rewrites the code of m without jsr and ret, or returns nil if it has neither. It accepts any bytes.
@@ -69,6 +69,10 @@ func (a *activation) find(id BlockID) (Label, bool) {
 		}
 	}
 	return 0, false
+}
+
+func (a *activation) isInside(subroutine BlockID) bool {
+	return a.caller != nil && (a.entry == subroutine || a.caller.isInside(subroutine))
 }
 
 type inliner struct {
@@ -173,7 +177,7 @@ func (n *inliner) copyInstruction(in Instruction) error {
 	code := n.graph.Code
 	switch {
 	case in.Op == Jsr:
-		if n.current.depth == maxNesting {
+		if n.current.depth == maxNesting || n.current.isInside(n.graph.BlockAt(in.Target)) {
 			return errRecursion
 		}
 		call := &activation{caller: n.current, depth: n.current.depth + 1, entry: n.graph.BlockAt(in.Target), start: n.NewLabel(), resume: in.Next}

@@ -56,8 +56,7 @@ type verifier struct {
 
 // Class verifies every method of a file that has passed its format checks. Its error is a [*classfile.Error].
 func Class(file *classfile.File, hierarchy Hierarchy) error {
-	v := &verifier{file: file, hierarchy: hierarchy, typeTable: newTypeTable(file.Len())}
-	v.current = v.named(file.ClassName())
+	v := newVerifier(file, hierarchy)
 	if file.Major >= classfile.Java6 {
 		// Version 50 made stack maps optional, so a class with wrong ones or none gets a second chance.
 		if err := v.verifyMethods(); err == nil || file.Major > classfile.Java6 {
@@ -66,6 +65,12 @@ func Class(file *classfile.File, hierarchy Hierarchy) error {
 	}
 	v.inferring = true
 	return v.verifyMethods()
+}
+
+func newVerifier(file *classfile.File, hierarchy Hierarchy) *verifier {
+	v := &verifier{file: file, hierarchy: hierarchy, typeTable: newTypeTable(file.Len())}
+	v.current = v.named(file.ClassName())
+	return v
 }
 
 func (v *verifier) verifyMethods() (err error) {
