@@ -3,7 +3,12 @@
 package native
 
 import (
+	"cortado/runtime/native/lang"
+	"cortado/runtime/native/misc"
 	"cortado/runtime/thread"
 )
 
-var packages = [...][]thread.Native{}
+var packages = [...][]thread.Native{
+	lang.Natives[:],
+	misc.Natives[:],
+}

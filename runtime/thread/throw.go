@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"cortado/runtime/heap"
 	"cortado/runtime/layout"
@@ -185,4 +186,20 @@ const maxCauses = 16
 func (t *Thread) reportFailedHandler(exception *layout.Object) {
 	fmt.Fprintf(os.Stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
 		exception.Class().JavaName(), t.Name())
+}
+
+// Faultable runs work, which touches memory at an address from Java, and throws InternalError if that faults, as it
+// does in a mapped file that has been cut short.
+func (t *Thread) Faultable(work func()) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if recover() != nil {
+			t.throwUnsafeFault()
+		}
+	}()
+	work()
+}
+
+func (t *Thread) throwUnsafeFault() {
+	t.Throw("java/lang/InternalError", "a fault occurred in an unsafe memory access operation")
 }
