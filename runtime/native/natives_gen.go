@@ -5,10 +5,12 @@ package native
 import (
 	"cortado/runtime/native/lang"
 	"cortado/runtime/native/misc"
+	"cortado/runtime/native/strictmath"
 	"cortado/runtime/thread"
 )
 
 var packages = [...][]thread.Native{
 	lang.Natives[:],
 	misc.Natives[:],
+	strictmath.Natives[:],
 }
