@@ -21,14 +21,11 @@ func Check(m *Method, into Bits) (starts Bits, fault *Fault) {
 	starts = append(into[:0], make(Bits, wordsFor(len(code)+1))...)
 	for bci := 0; bci < len(code); {
 		starts.Add(bci)
-		length := int(ops[code[bci]].length)
-		if length == 0 {
-			length = variableLength(code, bci)
-		}
-		if length == 0 || bci+length > len(code) {
+		next := CheckedNext(code, bci)
+		if next < 0 {
 			return starts, &Fault{bci, "Bad instruction"}
 		}
-		bci += length
+		bci = next
 	}
 	for bci := 0; bci < len(code); bci = Next(code, bci) {
 		if op := Op(code[bci]); op.Is(Branches|Switches|LoadsLocal|StoresLocal) || op == Wide || op == Iinc || op == Ret {
@@ -38,6 +35,18 @@ func Check(m *Method, into Bits) (starts Bits, fault *Fault) {
 		}
 	}
 	return starts, checkHandlers(m, starts)
+}
+
+// CheckedNext is like [Next] for any bytes. It returns -1 if no whole instruction starts at bci.
+func CheckedNext(code []byte, bci int) int {
+	length := int(ops[code[bci]].length)
+	if length == 0 {
+		length = variableLength(code, bci)
+	}
+	if length == 0 || bci+length > len(code) {
+		return -1
+	}
+	return bci + length
 }
 
 // variableLength returns the length of a well-formed wide instruction or switch, and otherwise 0.

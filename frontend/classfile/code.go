@@ -96,6 +96,9 @@ type Local struct{ Start, Length, Name, Descriptor, Slot uint16 }
 
 func readLocal(r *Reader) Local { return Local{r.U16(), r.U16(), r.U16(), r.U16(), r.U16()} }
 
+// LocalVariables yields the rows of a LocalVariableTable body.
+func LocalVariables(body []byte) iter.Seq[Local] { return rows(body, readLocal) }
+
 // Locals yields the rows of all of the code's LocalVariableTable attributes.
 func (c Code) Locals(pool *Pool) iter.Seq[Local] {
 	return func(yield func(Local) bool) {

@@ -89,6 +89,8 @@ const (
 	ClassSeesDefaults  // it has such an interface among its supertypes
 	ClassUnchecked     // access checks do not apply to its code: a reflection accessor
 	ClassOwnArena      // a hidden class that can be unloaded before its loader
+	ClassUnverified    // linking must verify it
+	ClassKept          // the boot loader keeps it alive
 	ClassDead          // it is being unloaded
 )
 
@@ -144,7 +146,7 @@ type Class struct {
 	MethodTable    Span[uint16] // in a class with many methods: one more than the index of each, hashed by name
 	Attributes     Span[Attribute]
 	AttributeBytes Span[byte]
-	Content        [2]uint32 // a hash of the class file; zero if it came from the JDK's image
+	fingerprint    [2]uint32
 	Major, Minor   uint16
 	Modifiers      Access // as Class.getModifiers gives them
 }
@@ -299,8 +301,22 @@ func (c *Class) Innermost() *Class {
 // Module returns the module that c is a member of.
 func (c *Class) Module() *Module { return c.Package.Get().Module.Get() }
 
-// ContentHash returns a hash of the class file, or zero for a class from the JDK's image.
-func (c *Class) ContentHash() uint64 { return uint64(c.Content[0]) | uint64(c.Content[1])<<32 }
+// Fingerprint returns a hash that is the same in every run: of the class file, without a hidden class's own name, and
+// of the supertypes' fingerprints. For a class from the JDK's image it is a hash of the name alone.
+func (c *Class) Fingerprint() uint64 { return uint64(c.fingerprint[0]) | uint64(c.fingerprint[1])<<32 }
+
+// SetFingerprint gives a new class its fingerprint.
+func (c *Class) SetFingerprint(hash uint64) {
+	c.fingerprint = [2]uint32{uint32(hash), uint32(hash >> 32)}
+}
+
+// IsPermanent reports whether c is never unloaded.
+func (c *Class) IsPermanent() bool { return !c.Is(ClassOwnArena) && c.Loader.Get().IsPermanent() }
+
+// MethodSlice returns the methods of an interface's row, by DispatchIndex.
+func (row *Supertype) MethodSlice() []Link[Method] {
+	return unsafe.Slice(row.Methods.Get(), row.Class.Get().RowLength)
+}
 
 // Descriptor returns the field descriptor of c.
 func (c *Class) Descriptor() string {

@@ -20,6 +20,7 @@ type Loader struct {
 	Object       Ref // the ClassLoader, or null for the boot loader; weak
 	Role         LoaderRole
 	Parallel     bool   // it is registered as parallel capable
+	InEdges      bool   // one of its modules is in a list of edges
 	Kept         uint32 // how many objects its hidden array holds
 	Next         Link[Loader]
 	Arena        Link[Arena]
@@ -27,11 +28,15 @@ type Loader struct {
 	Classes      Link[Class] // those it has defined, arrays and hidden classes too, through Class.Next
 	Dictionary   Table       // each Class for which it is an initiating loader, by name
 	Packages     Table       // each Package, by name
+	Constraints  Table       // each Constraint, by name
 	Unnamed      Module
 }
 
 // IsJDK reports whether l is the boot or the platform loader.
 func (l *Loader) IsJDK() bool { return l.Role == LoaderBoot || l.Role == LoaderPlatform }
+
+// IsPermanent reports whether l is one of the three loaders that live as long as the VM.
+func (l *Loader) IsPermanent() bool { return l.IsJDK() || l.Role == LoaderApplication }
 
 // A Module is the VM's side of a java.lang.Module.
 type Module struct {
@@ -39,8 +44,13 @@ type Module struct {
 	Loader                  Link[Loader]
 	Reads                   Link[ModuleEdge]
 	Object                  uint32 // one more than where its loader keeps the Module object, or zero if not yet known
+	Domain                  uint32 // the same for the ProtectionDomain of its classes, if it is InImage
 	Open, ReadsAllUnnamed   bool
+	InImage                 bool // it is one of the JDK's own, in the boot layer
 }
+
+// IsNamed reports whether m is not its loader's unnamed module.
+func (m *Module) IsNamed() bool { return m.Name.ID() != 0 }
 
 // A ModuleEdge is an element of a list of modules.
 type ModuleEdge struct {
@@ -54,15 +64,14 @@ type Package struct {
 	Module                      Link[Module]
 	ExportedTo                  Link[ModuleEdge]
 	Exported, ExportedToUnnamed bool
-	Source                      uint16 // for the boot loader, one more than the search-path entry that gave it a class
+	Source                      Link[Symbol] // for the boot loader, where its first class came from
 }
 
-// A Constraint says that some loaders must agree on the class that a name stands for.
+// A Constraint says what a loader must give for a name: a certain class, or else the same class as another loader.
 type Constraint struct {
-	Name    Link[Symbol]
-	Class   Link[Class] // nil until one of them has loaded it
-	Loaders Span[ID[Loader]]
-	Room    uint32 // the capacity of Loaders
+	Name  Link[Symbol]
+	Class Link[Class]
+	Other Link[Loader]
 }
 
 // A Subtype is an element of the list of a class's direct subtypes.
@@ -73,19 +82,32 @@ type Subtype struct {
 
 // ClassTables is the VM-wide part of what package class keeps.
 type ClassTables struct {
-	Loaders     Link[Loader] // every loader, through Loader.Next
-	Boot        Link[Loader]
-	JavaBase    Link[Module]
-	Primitives  [bytecode.Ref]Link[Class] // by bytecode.Kind
+	Loaders                 Link[Loader] // every loader, through Loader.Next
+	Boot                    Link[Loader]
+	JavaBase                Link[Module]
+	Primitives              [bytecode.Ref]Link[Class] // by bytecode.Kind
+	BuiltIn                 [3]Link[Loader]           // the boot, platform and application loaders, once each has a module from the JDK's image
+	Cloneable, Serializable Link[Class]
+	Fields                  JDKFields
+
+	SymbolArena Link[Arena]
 	Symbols     Table
 	Strings     Table // the Ref of each interned string; weak
-	Constraints Table
 	Polymorphic Table // each MethodPolymorphic method
 
 	NoSupertypes Link[Supertype]    // the table of every class that needs no row
 	NoMethods    Link[Link[Method]] // the Methods of every row that has not been used
 
 	Loaded, Unloaded uint32 // counts of classes, arrays aside
+	Unloadable       uint32 // how many classes that are not permanent there are now
 	HiddenSerial     uint32
 	ModulesReady     bool // the boot layer is complete
+	Guarded          bool // there may be a security manager
+}
+
+// JDKFields is the fields of Class, ClassLoader and Module that loading uses.
+type JDKFields struct {
+	MirrorLoader, MirrorModule, MirrorComponent, MirrorData, MirrorDomain, MirrorFailure RefOffset
+	LoaderKept, LoaderUnnamedModule, LoaderParent, ModuleLoader                          RefOffset
+	LoaderRecord, ModuleRecord                                                           Offset[int32]
 }

@@ -1,0 +1,54 @@
+package class
+
+import (
+	"github.com/cespare/xxhash/v2"
+
+	"cortado/runtime/layout"
+)
+
+func hashText(text string) uint32 { return uint32(xxhash.Sum64String(text)) }
+
+// Symbol returns the interned symbol for a text in modified UTF-8.
+func (s *System) Symbol(text string) *layout.Symbol {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return s.internLocked(text)
+}
+
+// FindSymbol returns the interned symbol for a text, or nil if nothing has that name.
+func (s *System) FindSymbol(text string) *layout.Symbol {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return s.findSymbolLocked(text, hashText(text))
+}
+
+func (s *System) findSymbolLocked(text string, hash uint32) *layout.Symbol {
+	for row := range s.tables.Symbols.Matches(hash) {
+		if symbol := layout.ID[layout.Symbol](row.Value).In(s.memory); symbol.String() == text {
+			return symbol
+		}
+	}
+	return nil
+}
+
+func (s *System) internLocked(text string) *layout.Symbol {
+	hash := hashText(text)
+	symbol := s.findSymbolLocked(text, hash)
+	if symbol == nil {
+		symbol = newSymbol(s.tables.SymbolArena.Get(), text, hash)
+		s.tables.Symbols.Add(s.boot.MutableArena.Get(), hash, uint32(layout.IDOf(symbol)))
+	}
+	return symbol
+}
+
+func newSymbol(a *layout.Arena, text string, hash uint32) *layout.Symbol {
+	symbol := layout.NewWithTrailing[layout.Symbol, byte](a, len(text))
+	symbol.Hash, symbol.Length = hash, uint32(len(text))
+	copy(layout.Trailing[byte](symbol, len(text)), text)
+	return symbol
+}
+
+// privateSymbol returns a symbol that nothing looks up by name, and that is freed with its arena.
+func privateSymbol(a *layout.Arena, text string) *layout.Symbol {
+	return newSymbol(a, text, hashText(text))
+}

@@ -1,0 +1,134 @@
+package class
+
+import (
+	"sync"
+
+	"cortado/frontend/bytecode"
+	"cortado/runtime/classpath"
+	"cortado/runtime/layout"
+	"cortado/runtime/thread"
+)
+
+// A System is the classes of one VM.
+type System struct {
+	Hooks Hooks
+
+	vm      *thread.VM
+	memory  layout.Memory
+	globals *layout.Globals
+	tables  *layout.ClassTables
+	boot    *layout.Loader
+	path    *classpath.Boot
+
+	lock         sync.Mutex
+	builders     []*builder
+	defining     []definitionInProgress
+	claims       []claim
+	files        map[*layout.Class][]byte // until a class is verified; for good if Hooks.Transform is set
+	youngStrings []layout.TableRow        // the interned strings that a young collection may move
+	collectAt    uint32                   // how much metadata may be in use before classes are unloaded
+}
+
+// Hooks are called when something changes that other packages depend on. Any may be nil.
+type Hooks struct {
+	// Linked is called once for each class or interface, when it has become one of its supertypes' DirectSubtypes and
+	// before it can have an instance. Arrays are never among DirectSubtypes. It may reach a safepoint, but not throw.
+	Linked func(t *thread.Thread, c *layout.Class)
+	// Initialized is called when a class's initialiser has finished.
+	Initialized func(t *thread.Thread, c *layout.Class)
+	// CallSiteChanged is called when a CallSite has been given another target. It may reach a safepoint.
+	CallSiteChanged func(t *thread.Thread, site thread.Handle)
+	// Transform is offered the file of each class that is not hidden before it is parsed. It returns the file to use
+	// instead, or nil. The Definition's Name may be empty.
+	Transform func(t *thread.Thread, d *Definition, data []byte) []byte
+}
+
+// New returns the class system of a VM, and makes it vm.Classes. The memory is empty, and [System.Bootstrap] comes
+// next, or else it holds a saved VM.
+func New(vm *thread.VM, path *classpath.Boot) *System {
+	s := &System{vm: vm, memory: vm.Memory, globals: vm.Globals, tables: &vm.Globals.Classes, path: path}
+	s.boot = s.tables.Boot.Get()
+	vm.Classes = s
+	vm.Heap.AddWeakRoots(s)
+	vm.Heap.AddUnloader(s)
+	return s
+}
+
+// Of returns the class system of a thread's VM.
+func Of(t *thread.Thread) *System { return t.VM.Classes.(*System) }
+
+// Path returns what the boot loader reads.
+func (s *System) Path() *classpath.Boot { return s.path }
+
+// Bootstrap loads the classes without which no object can be made, and fills in layout.Globals. It runs no Java code.
+// Globals.Exits must have been filled in.
+func (s *System) Bootstrap(t *thread.Thread) {
+	s.makeTables()
+	g := s.globals
+	g.ObjectClass.Set(s.BootClass(t, objectClass))
+	s.tables.Cloneable.Set(s.BootClass(t, cloneableClass))
+	s.tables.Serializable.Set(s.BootClass(t, "java/io/Serializable"))
+	g.StringClass.Set(s.BootClass(t, "java/lang/String"))
+	mirrors := s.BootClass(t, mirrorClass)
+	s.findFields(t)
+	g.ClassClass.Set(mirrors)
+	for c := s.boot.Classes.Get(); c != nil; c = c.Next.Get() {
+		s.layOutMirror(c)
+		s.makeMirror(t, c)
+	}
+	for kind := bytecode.Void; kind < bytecode.Ref; kind++ {
+		s.tables.Primitives[kind].Set(s.newPrimitive(t, kind))
+		if kind != bytecode.Void {
+			g.ArrayClasses[kind].Set(s.ArrayOf(t, s.Primitive(kind)))
+		}
+	}
+	g.ArrayClasses[bytecode.Ref].Set(s.ArrayOf(t, g.ObjectClass.Get()))
+}
+
+func (s *System) makeTables() {
+	const mostMethods = 1 << 16
+	s.boot = s.newLoader(layout.LoaderBoot)
+	s.tables.Boot.Set(s.boot)
+	s.tables.Loaders.Set(s.boot)
+	s.tables.SymbolArena.Set(s.memory.NewArena())
+	s.tables.NoSupertypes.Set(layout.New[layout.Supertype](s.boot.Arena.Get()))
+	s.tables.NoMethods.Set(&layout.NewSlice[layout.Link[layout.Method]](s.memory.NewArena(), mostMethods)[0])
+	base := layout.New[layout.Module](s.boot.MutableArena.Get())
+	base.Name.Set(s.Symbol(javaBase))
+	base.Loader.Set(s.boot)
+	base.InImage = true
+	s.tables.BuiltIn[0].Set(s.boot)
+	s.tables.JavaBase.Set(base)
+}
+
+// BootLoader returns the boot loader.
+func (s *System) BootLoader() *layout.Loader { return s.boot }
+
+// Primitive returns the class of a primitive kind, or of void.
+func (s *System) Primitive(kind bytecode.Kind) *layout.Class { return s.tables.Primitives[kind].Get() }
+
+// Counts returns how many classes have been loaded, and how many of those unloaded. Arrays do not count.
+func (s *System) Counts() (loaded, unloaded int) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return int(s.tables.Loaded), int(s.tables.Unloaded)
+}
+
+// All returns every class, hidden classes and arrays too. They stay valid until the next safepoint.
+func (s *System) All() (classes []*layout.Class) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	for l := s.tables.Loaders.Get(); l != nil; l = l.Next.Get() {
+		for c := l.Classes.Get(); c != nil; c = c.Next.Get() {
+			classes = append(classes, c)
+		}
+	}
+	return classes
+}
+
+// locked runs work, which must reach no safepoint, under the lock.
+func (s *System) locked(work func()) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	work()
+}
