@@ -16,7 +16,7 @@ type Profile struct {
 
 	Exceptions uint32 // how many exceptions have reached a frame of this method
 	Catches    uint32 // how many of those it has caught
-	// Sites has, in order of BCI, one for each conditional branch, switch, call, checkcast, instanceof and aastore.
+	// Sites has, in order of BCI, one for each conditional branch, switch, call, checkcast and instanceof.
 	Sites Span[ProfileSite]
 }
 
@@ -81,6 +81,7 @@ const (
 type ProfileSite struct {
 	BCI  uint16
 	Kind SiteKind
+	Threw bool // an exception has come out of the instruction
 	// Words is, by Kind: the times taken (or called) and not taken; the Span of a switch's counts; or zero and the link of a
 	// TypeProfile.
 	Words [2]uint32
@@ -113,7 +114,7 @@ func (s *ProfileSite) Count() uint32 {
 // TypeRows is how many classes a TypeProfile tells apart.
 const TypeRows = 5
 
-// A TypeProfile counts the receivers of a call, the objects tested by checkcast or instanceof, or the values of an aastore.
+// A TypeProfile counts the receivers of a call, or the objects tested by checkcast or instanceof.
 type TypeProfile struct {
 	Rows   [TypeRows]TypeCount // in the order first seen; any of them may be empty
 	Others uint32              // objects whose class found no row

@@ -27,8 +27,10 @@ const (
 	ServiceMonitorEnter   // (Ref): blocks until the lock is ours, and pushes the entry
 	ServiceMonitorExit    // (Ref): unlocks, wherever the entry is, or throws IllegalMonitorStateException
 	ServiceMonitorWake    // (Ref): wakes a thread parked on an object just unlocked; neither collects nor throws
-	ServiceResolve        // the interpreter's current instruction needs resolving
-	ServiceFindHandler    // (exception): the interpreter cannot search this frame's handlers by itself
+	ServiceResolve        // () handler: the interpreter's current instruction needs resolving
+	ServiceUnbalanced // () Ref: makes the exception for an interpreted frame that is unwound with locks still held
+	ServiceTrace // the interpreter is about to run a bytecode of a traced method
+	ServiceFindHandler    // (exception, Catcher) exception: resolves the class that a handler catches
 	ServiceLoopOverflow   // the interpreter is at the head of a loop that has become hot
 	ServiceDeoptimize     // a guard failed; the site says why
 	ServiceDeoptimizeLate // (result or exception, 1 if exception): a call came back to invalid code
