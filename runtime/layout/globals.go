@@ -10,6 +10,10 @@ import (
 type Globals struct {
 	Stubs [NumStubs]CodeOffset
 	Exits [NumServices]CodeOffset // the exit stub of each service
+	// StubsEnd is where the next generated intrinsic goes.
+	StubsEnd CodeOffset
+	// Linkers has the entries of the method-handle intrinsics that have been generated, by kind and argument slots.
+	Linkers [4][NumArgumentRegisters + 2]CodeOffset
 
 	ObjectClass, ClassClass, StringClass Link[Class]
 	// ArrayClasses has the array of each primitive kind and, for bytecode.Ref, Object[].

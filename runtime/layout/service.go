@@ -75,5 +75,10 @@ const (
 	// StubDeoptimizeOnReturn replaces return addresses into invalid code. It goes to ServiceDeoptimizeLate with its own
 	// address as the return address; so does the unwinder when it meets that address.
 	StubDeoptimizeOnReturn
+	// StubCopy moves RDX bytes from the address in RSI to that in RDI. They may overlap, and no aligned element is torn. It
+	// changes RAX, RCX, RDX, RSI, RDI and XMM0 to XMM8, clears the upper halves of all vector registers, and is no safepoint.
+	StubCopy
+	// StubCopyRefs is StubCopy for the elements of a reference array, and marks their cards.
+	StubCopyRefs
 	NumStubs
 )

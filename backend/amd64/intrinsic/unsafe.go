@@ -1,0 +1,99 @@
+package intrinsic
+
+import (
+	"strings"
+
+	"cortado/backend/amd64/asm"
+	"cortado/backend/amd64/masm"
+	"cortado/frontend/bytecode"
+)
+
+// The first arguments of Unsafe's accessors. The values start at slot 4.
+const unsafeBase, unsafeOffset, unsafeValueSlot = rsi, rcx, 4
+
+// unsafeRoutine has the fences, and the accessors that the rest are written with: getInt, putIntVolatile, compareAndSetInt,
+// compareAndExchangeInt and so on for each type.
+func unsafeRoutine(name, descriptor string) emitter {
+	switch name {
+	case "loadFence", "storeFence":
+		return (*generator).Return // amd64 orders these already
+	case "fullFence":
+		return func(g *generator) {
+			g.Fence()
+			g.Return()
+		}
+	}
+	if !strings.HasPrefix(descriptor, "(Ljava/lang/Object;J") {
+		return nil
+	}
+	name, volatile := strings.CutSuffix(name, "Volatile")
+	for kind := bytecode.Boolean; kind <= bytecode.Ref; kind++ {
+		verb, found := strings.CutSuffix(strings.ToLower(name), kind.String())
+		word := kind == bytecode.Int || kind == bytecode.Long || kind == bytecode.Ref
+		switch {
+		case found && verb == "get":
+			return unsafeAccess(kind, (*generator).unsafeGet)
+		case found && verb == "put":
+			return unsafeAccess(kind, func(g *generator, kind bytecode.Kind, place asm.Mem) { g.unsafePut(kind, place, volatile) })
+		case found && word && (verb == "compareandset" || verb == "compareandexchange"):
+			return unsafeAccess(kind, (*generator).unsafeExchange)
+		}
+	}
+	return nil
+}
+
+// unsafeAccess wraps an access in a frame, since the address is the caller's word and may fault.
+func unsafeAccess(kind bytecode.Kind, access func(g *generator, kind bytecode.Kind, place asm.Mem)) emitter {
+	return func(g *generator) {
+		g.EnterFrame()
+		g.LEAQ(rdx, masm.Field(unsafeBase, 0))
+		g.TESTL(unsafeBase, unsafeBase)
+		g.CMOVQEQ(rdx, unsafeBase) // without an object, the offset is an address
+		access(g, kind, asm.Indexed(rdx, unsafeOffset, 1, 0))
+		g.POPQ(asm.RBP)
+		g.Return()
+	}
+}
+
+// unsafeValue returns the register of the i'th argument, of a kind, after the offset.
+func unsafeValue(kind bytecode.Kind, i int) asm.Reg {
+	return masm.Argument(unsafeValueSlot + (i+1)*kind.Slots() - 1)
+}
+
+func (g *generator) unsafeGet(kind bytecode.Kind, place asm.Mem) {
+	g.Load(kind, rax, place)
+	if kind == bytecode.Boolean {
+		g.TESTL(rax, rax)
+		g.SETNE(rax)
+	}
+}
+
+func (g *generator) unsafePut(kind bytecode.Kind, place asm.Mem, volatile bool) {
+	g.Store(kind, place, unsafeValue(kind, 0))
+	g.unsafeMark(kind)
+	if volatile {
+		g.Fence()
+	}
+}
+
+func (g *generator) unsafeExchange(kind bytecode.Kind, place asm.Mem) {
+	g.MOVQ(rax, unsafeValue(kind, 0))
+	g.LOCK()
+	g.Emit(masm.Pick(kind, asm.CMPXCHGL, asm.CMPXCHGQ), place, unsafeValue(kind, 1))
+	if g.method.Result == bytecode.Boolean {
+		g.SETEQ(rax)
+		g.MOVBLZX(rax, rax)
+	}
+	g.unsafeMark(kind)
+}
+
+func (g *generator) unsafeMark(kind bytecode.Kind) {
+	if kind != bytecode.Ref {
+		return
+	}
+	outside := g.NewLabel()
+	g.TESTL(unsafeBase, unsafeBase)
+	g.JumpIf(asm.Zero, outside)
+	g.MarkOffset(unsafeBase, unsafeOffset, rdx)
+	g.Bind(outside)
+}
