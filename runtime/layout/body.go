@@ -6,16 +6,25 @@ import "unsafe"
 // handler and then its operands; in one that can call, throw or stop, the first operand is the bytecode index.
 type Body struct {
 	Method   Link[Method]
-	Plain    Link[Body] // the method's plain body, once it has been made
 	Catchers Span[Catcher]
-	// Entries is, in a plain body, the first of a PC for each byte of bytecode: where to resume before that instruction.
-	Entries Link[uint32]
+	Fragments Link[Fragment]
 
 	LocalBytes uint32 // the size of the locals
 	// LockBytes is how far the lock stack is above InterpreterFrame.LockBase when the method returns, or NoLocks.
 	LockBytes int32
 	CellCount uint32
 }
+
+// A Fragment lets a deoptimised frame resume before a bytecode with its whole operand stack in memory. Its cells follow
+// it, and go as far as the next branch target, where they rejoin the Body.
+type Fragment struct {
+	Next Link[Fragment]
+	BCI uint32
+	First uint32 // the PC of that bytecode's own instruction, if it is a call
+}
+
+// Start returns the PC of the first cell.
+func (f *Fragment) Start() uint32 { return uint32(OffsetOf(f) + unsafe.Sizeof(*f)) }
 
 // NoLocks is the LockBytes of a method that is not synchronized and has no monitor instruction.
 const NoLocks = -1

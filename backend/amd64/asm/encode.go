@@ -83,7 +83,9 @@ func (a *Assembler) Emit(op Op, operands ...Operand) {
 	default:
 		a.translate(op, &p.To, operands[0])
 		a.translate(op, &p.From, operands[n-1])
-		p.RestArgs = middle[:n-2]
+		if n > 2 {
+			p.RestArgs = middle[:n-2]
+		}
 		for i := range p.RestArgs {
 			a.translate(op, &middle[i], operands[n-2-i])
 		}

@@ -219,7 +219,8 @@ func (g *generator) sharedPaths() {
 		g.MOVL(rbx, masm.Operand(0))
 		g.jumpToHandler()
 	})
-	g.define(spec{op: Trace, header: throwsHeader}, func(h *handler) {
+	g.define(spec{op: Mark, header: throwsHeader}, (*handler).next)
+	g.define(spec{op: Mark + 1, header: throwsHeader}, func(h *handler) {
 		g.service(layout.ServiceTrace)
 		h.next()
 	})

@@ -79,7 +79,10 @@ func (h *handler) operand(i int) asm.Operand {
 
 // load puts the bits of operand i in a general register.
 func (h *handler) load(i int, to asm.Reg) asm.Reg {
-	if from := h.operand(i); from != to {
+	switch from := h.operand(i); {
+	case h.form.Source(i) == Local:
+		h.MOVQ(to, from) // a slot is whole whatever its kind, so calls and pushes need not know it
+	case from != to:
 		h.Emit(masm.Pick(h.kind(i), asm.MOVL, asm.MOVQ), to, from)
 	}
 	return to

@@ -47,7 +47,7 @@ const (
 	ObjectInit                            // 0 stands for a call of Object.<init>, and 1 is its body
 	BeginLocks                            // starts a method that locks
 	EndLocks                              // 1 in a synchronized method; comes before a Return and keeps the accumulator
-	Trace                                 // reports the frame, for -XX:+TraceFrames
+	Mark // 0 does nothing but have a layout.CellBCI; 1 reports the frame, for -XX:+TraceFrames
 	resume                                // 0 after a call, 1 after a call of many slots, 2 anywhere; not an instruction
 	generalEntry                          // not an instruction
 	entry                                 // one family for each number of argument slots, by the number of other locals
@@ -161,7 +161,11 @@ const (
 // A State is what resolving an instruction must know of how it was translated.
 type State uint16
 
-const holdsReference = 1 << 7
+const (
+	holdsReference State = 1 << 7
+	// Duplicates is set in the State of a new that also stands for the dup after it.
+	Duplicates State = 1 << 15
+)
 
 // NewState returns the State of an instruction. reference says whether, after the spill, the accumulator holds one.
 func NewState(form Form, spill Spill, reference bool) State {
@@ -176,7 +180,7 @@ func NewState(form Form, spill Spill, reference bool) State {
 func (s State) Form() Form { return Form(s &^ holdsReference) }
 
 // Spill returns the instruction's spill.
-func (s State) Spill() Spill { return Spill(s >> 8) }
+func (s State) Spill() Spill { return Spill(s &^ Duplicates >> 8) }
 
 // HoldsReference reports whether one of the instruction's operands is a reference in the accumulator.
 func (s State) HoldsReference() bool { return s&holdsReference != 0 }

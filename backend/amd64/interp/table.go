@@ -44,8 +44,8 @@ func (t *Table) Entry(m *layout.Method) layout.CodeOffset {
 	return t.address(entry + Operation(slots*16+min(locals-slots, manyLocals)))
 }
 
-// ReturnAddress returns where a callee should return to a frame whose PC is at a call, in a plain body, that passed a number of
-// slots. The arguments must no longer be on that frame's operand stack.
+// ReturnAddress returns where a callee should return to a frame whose PC is at a call that took a number of slots, all
+// from the machine stack. The arguments must no longer be on that frame's operand stack.
 func (t *Table) ReturnAddress(slots int) layout.CodeOffset {
 	if slots >= manySlots {
 		return t.address(resume + 1)
