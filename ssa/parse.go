@@ -13,18 +13,18 @@ import (
 type Names []string
 
 // Name returns the symbol's name.
-func (n *Names) Name(s Symbol) string { return (*n)[s-1] }
+func (n *Names) Name(s Symbol, _ SymbolKind) string { return (*n)[s-1] }
 
 // IsSubclass reports whether super's name is, or starts, that of sub.
 func (n *Names) IsSubclass(sub, super Symbol) bool {
-	return sub == super || strings.HasPrefix(n.Name(sub), n.Name(super)+"<")
+	return sub == super || strings.HasPrefix((*n)[sub-1], (*n)[super-1]+"<")
 }
 
 // Disjoint reports whether neither class is a subclass of the other.
 func (n *Names) Disjoint(a, b Symbol) bool { return !n.IsSubclass(a, b) && !n.IsSubclass(b, a) }
 
 // IsLeaf reports whether the name ends in "!".
-func (n *Names) IsLeaf(class Symbol) bool { return strings.HasSuffix(n.Name(class), "!") }
+func (n *Names) IsLeaf(class Symbol) bool { return strings.HasSuffix((*n)[class-1], "!") }
 
 // Symbol returns the symbol with that name.
 func (n *Names) Symbol(name string) Symbol {

@@ -7,7 +7,7 @@ import (
 )
 
 var flagNames = [...]string{
-	"nonnull", "exact", "ordered", "nobarrier", "nozero", "catchbydeopt", "nooverflow", "nonnegative", "final", "box",
+	"nonnull", "exact", "ordered", "nobarrier", "nozero", "catchbydeopt", "nooverflow", "nonnegative", "final", "escapes",
 }
 
 // String returns the function in the text form that [Parse] reads.
@@ -66,11 +66,11 @@ func join[T fmt.Stringer](items []T) string {
 	return strings.Join(names, " ")
 }
 
-func (p *printer) symbol(s Symbol) string {
+func (p *printer) symbol(s Symbol, kind SymbolKind) string {
 	if p.f.World == nil {
 		return strconv.Itoa(int(s))
 	}
-	return strings.ReplaceAll(p.f.World.Name(s), " ", "_")
+	return strings.ReplaceAll(p.f.World.Name(s, kind), " ", "_")
 }
 
 func (p *printer) block(b *Block) {
@@ -138,10 +138,10 @@ func (p *printer) value(v *Value) string {
 	add(v.Alias != defaultAlias(v.Op), "alias="+strconv.Itoa(int(v.Alias)))
 	add(v.Reason != ReasonNone, "reason="+v.Reason.String())
 	if v.Sym != 0 {
-		add(true, "sym="+p.symbol(v.Sym))
+		add(true, "sym="+p.symbol(v.Sym, v.Op.SymbolKind()))
 	}
 	if v.Class != 0 && v.Class != v.Sym {
-		add(true, "class="+p.symbol(v.Class))
+		add(true, "class="+p.symbol(v.Class, ClassSymbol))
 	}
 	for i, name := range flagNames {
 		add(v.Is(1<<i), "+"+name)
@@ -159,7 +159,7 @@ func (p *printer) state(s *State) string {
 	}
 	line := fmt.Sprintf("bci=%d %s | %s | %s", s.Pos.BCI, join(s.Locals()), join(s.Stack()), join(s.Locks()))
 	if s.Method != 0 {
-		line = "sym=" + p.symbol(s.Method) + " " + line
+		line = "sym=" + p.symbol(s.Method, MethodSymbol) + " " + line
 	}
 	line += [...]string{InCall: " +incall", Rethrow: " +rethrow"}[s.Resume]
 	if s.Elided != 0 {

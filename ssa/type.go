@@ -87,6 +87,27 @@ func (t Type) String() string {
 // Equal symbols name the same thing and unequal symbols different things. Zero names nothing.
 type Symbol uint32
 
+// A SymbolKind says what a symbol names.
+type SymbolKind uint8
+
+// The kinds of symbol.
+const (
+	ClassSymbol SymbolKind = iota
+	MethodSymbol
+	ObjectSymbol
+)
+
+// SymbolKind returns what the Sym of a value with this op names.
+func (o Op) SymbolKind() SymbolKind {
+	switch {
+	case o == OpConstObject:
+		return ObjectSymbol
+	case o == OpConstMethod || o.IsCall():
+		return MethodSymbol
+	}
+	return ClassSymbol
+}
+
 // An Answer is what can be said of a condition before it runs.
 type Answer uint8
 
@@ -110,7 +131,7 @@ func answer(holds bool) Answer {
 // World answers the passes' questions about symbols.
 type World interface {
 	// Name returns a symbol's name for dumps and messages.
-	Name(s Symbol) string
+	Name(s Symbol, kind SymbolKind) string
 	// IsSubclass reports whether every instance of class sub is an instance of class super.
 	IsSubclass(sub, super Symbol) bool
 	// Disjoint reports whether no object can be an instance of both classes.

@@ -19,7 +19,7 @@ const (
 	FlagNoOverflow                     // a Div or Rem that is never MIN / -1
 	FlagNonNegative                    // an integer that is never negative
 	FlagFinal                          // an access to a final field, whose value may be assumed to stay once it is stored
-	FlagBox                            // an allocation whose identity does not matter
+	FlagEscapes                        // an allocation that escape analysis must leave alone
 )
 
 // A Position is the bytecode that a value came from.

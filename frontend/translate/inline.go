@@ -1,0 +1,135 @@
+package translate
+
+import (
+	"cmp"
+	"fmt"
+
+	"cortado/runtime/layout"
+	"cortado/ssa"
+)
+
+// Limits on inlining. Sizes are bytes of bytecode; frequencies are runs of the call for each entry to the compiled method.
+const (
+	trivialSize           = 12 // no larger than the call that it replaces
+	defaultMaxInlineSize  = 35
+	defaultFreqInlineSize = 325
+	defaultMaxInlineLevel = 20
+	hardInlineLevel       = 100 // even for forced inlining
+	maxRecursion          = 2   // copies of a method inside itself
+	recursiveSize         = 100 // the largest method that gets more than one
+
+	coldFrequency = 0.002
+	warmFrequency = 0.02
+	hotFrequency  = 0.15
+
+	// The size of the function so far, in values, up to which calls are inlined.
+	warmBudget   = 2500
+	hotBudget    = 5000
+	smallBudget  = 9000
+	forcedBudget = 40_000
+
+	largeCode = 2500 // bytes of machine code that a callee is known to take
+	fewCalls  = 20
+)
+
+// shouldInline decides, and records why.
+func (t *Translator) shouldInline(c call) bool {
+	inline, reason := t.weigh(c)
+	if t.f.Explain {
+		t.f.Remark(t.b.Pos, "inline", inline, fmt.Sprintf("%s (%d bytes): %s", c.method, c.method.Bytecode.Length, reason))
+	}
+	return inline
+}
+
+func (t *Translator) weigh(c call) (inline bool, reason string) {
+	m, command := c.method, ssa.Maybe
+	if t.request.Command != nil {
+		command = t.request.Command(m)
+	}
+	switch {
+	case m.Bytecode.Length == 0:
+		return false, "it has no bytecode"
+	case t.hasOwnEntry(m):
+		return false, "the VM has faster code for it"
+	case command == ssa.No:
+		return false, "forbidden by a compile command"
+	case m.Is(layout.MethodDontInline):
+		return false, "forbidden by an annotation"
+	case t.a.depth >= hardInlineLevel || t.f.NumValues() > forcedBudget || len(t.f.Scopes) > forcedBudget:
+		return false, "the compilation is too large"
+	case t.copiesOf(m) > maxRecursion && !m.Is(layout.MethodLambdaForm):
+		return false, "recursion is too deep"
+	case command == ssa.Yes:
+		return true, "forced by a compile command"
+	case t.request.NoInlining:
+		return false, "inlining is off"
+	case m.Is(layout.MethodForceInline | layout.MethodLambdaForm):
+		return true, "forced by an annotation"
+	case t.level() >= cmp.Or(t.request.MaxInlineLevel, defaultMaxInlineLevel):
+		return false, "inlining is too deep"
+	}
+	return t.weighBenefit(c)
+}
+
+func (t *Translator) weighBenefit(c call) (inline bool, reason string) {
+	m, size, frequency, used := c.method, int(c.method.Bytecode.Length), t.b.Block.Freq, t.f.NumValues()
+	small := cmp.Or(t.request.MaxInlineSize, defaultMaxInlineSize)
+	large := cmp.Or(t.request.FreqInlineSize, defaultFreqInlineSize)
+	switch {
+	case size <= min(trivialSize, small) && used < 2*smallBudget && (frequency >= coldFrequency || !t.flowOf(m).calls):
+		return true, "trivial"
+	case frequency < coldFrequency:
+		return false, "the call is cold"
+	case size > max(small, large):
+		return false, "too large"
+	case t.oracle.Invocations(m) == 0:
+		return false, "never run"
+	case t.copiesOf(m) > 0 && (frequency < hotFrequency || t.copiesOf(m) > 1 && size > recursiveSize):
+		return false, "recursion is too deep"
+	}
+	folds := t.argumentsFold(c)
+	if size <= small && used < smallBudget && (folds || t.oracle.CompiledSize(m) < largeCode) {
+		return true, "small"
+	}
+	switch {
+	case frequency < warmFrequency || frequency < hotFrequency && !folds && size > 2*small:
+		return false, "too large for so cool a call"
+	case used+size > hotBudget || used+size > warmBudget && frequency < 1:
+		return false, "the compilation is too large"
+	case t.oracle.Invocations(m) < fewCalls && frequency < 1:
+		return false, "seldom run"
+	case !folds && t.oracle.CompiledSize(m) >= largeCode:
+		return false, "its own code is large"
+	}
+	return true, "hot"
+}
+
+// argumentsFold reports whether an argument is an object that inlining may keep from being allocated, or whose class is newly known.
+func (t *Translator) argumentsFold(c call) bool {
+	for _, arg := range c.args {
+		if arg.Op == ssa.OpNew || arg.Op == ssa.OpConstObject && t.world.class(arg.Class).Is(layout.ClassHidden) {
+			return true
+		}
+	}
+	return false
+}
+
+// copiesOf returns how many of the frames being translated are m's.
+func (t *Translator) copiesOf(m *layout.Method) (n int) {
+	for a := t.a; a != nil; a = a.caller {
+		if a.method == m {
+			n++
+		}
+	}
+	return n
+}
+
+// level returns the depth of inlining, not counting the adapters of lambdas and method handles.
+func (t *Translator) level() (n int) {
+	for a := t.a; a.caller != nil; a = a.caller {
+		if !a.method.Is(layout.MethodForceInline | layout.MethodHidden) {
+			n++
+		}
+	}
+	return n
+}
