@@ -73,7 +73,7 @@ func (vm *VM) NewGlobal(o *layout.Object) Handle {
 	return h
 }
 
-// DeleteGlobal ends a handle from NewGlobal. The caller must hold the VM.
+// DeleteGlobal ends a handle from NewGlobal. Any goroutine may call it.
 func (vm *VM) DeleteGlobal(h Handle) {
 	vm.globals.mu.Lock()
 	defer vm.globals.mu.Unlock()

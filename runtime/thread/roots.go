@@ -12,9 +12,11 @@ import (
 // classes whose methods are running. The world is stopped.
 func (vm *VM) VisitRoots(visit func(*layout.Ref)) {
 	r := rootVisitor{vm: vm, visit: visit}
+	vm.globals.mu.Lock()
 	for h := range vm.globals.live {
 		r.object(h.slot)
 	}
+	vm.globals.mu.Unlock()
 	for t := range vm.Threads {
 		r.thread(t)
 	}

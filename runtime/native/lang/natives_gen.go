@@ -38,6 +38,10 @@ var Natives = [...]thread.Native{
 		halt(t, a.Slot(0).Int())
 		return 0
 	}},
+	{Key: "java/lang/StackTraceElement.initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		initStackTraceElements(t, t.Handle(a.Slot(0).Object(t)), t.Handle(a.Slot(1).Object(t)))
+		return 0
+	}},
 	{Key: "java/lang/StringUTF16.isBigEndian()Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Bool(isBigEndian())
 	}},
@@ -73,9 +77,64 @@ var Natives = [...]thread.Native{
 		setOut(t, t.Handle(a.Slot(0).Object(t)))
 		return 0
 	}},
+	{Key: "java/lang/Thread.clearInterruptEvent()V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		noEffectOnLinux()
+		return 0
+	}},
+	{Key: "java/lang/Thread.dumpThreads([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Ref(dumpThreads(t, t.Handle(a.Slot(0).Object(t))))
+	}},
+	{Key: "java/lang/Thread.getThreads()[Ljava/lang/Thread;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Ref(getThreads(t))
+	}},
+	{Key: "java/lang/Thread.holdsLock(Ljava/lang/Object;)Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Bool(threadHoldsLock(t, a.Slot(0).Object(t)))
+	}},
+	{Key: "java/lang/Thread.interrupt0()V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		threadInterrupt(t, a.This().Object(t))
+		return 0
+	}},
+	{Key: "java/lang/Thread.isAlive()Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Bool(threadIsAlive(t, a.This().Object(t)))
+	}},
 	{Key: "java/lang/Thread.registerNatives()V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		registerNatives()
 		return 0
+	}},
+	{Key: "java/lang/Thread.resume0()V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		threadResume(t, t.Handle(a.This().Object(t)))
+		return 0
+	}},
+	{Key: "java/lang/Thread.setNativeName(Ljava/lang/String;)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		threadSetNativeName(t, a.This().Object(t), thread.GoString(t.NonNull(a.Slot(0).Object(t))))
+		return 0
+	}},
+	{Key: "java/lang/Thread.setPriority0(I)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		noEffectOnLinux()
+		return 0
+	}},
+	{Key: "java/lang/Thread.sleep(J)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		threadSleep(t, a.Slot(1).Long())
+		return 0
+	}},
+	{Key: "java/lang/Thread.start0()V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		threadStart(t, a.This().Object(t))
+		return 0
+	}},
+	{Key: "java/lang/Thread.stop0(Ljava/lang/Object;)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		threadStop(t, t.Handle(a.This().Object(t)), t.Handle(a.Slot(0).Object(t)))
+		return 0
+	}},
+	{Key: "java/lang/Thread.suspend0()V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		threadSuspend(t, t.Handle(a.This().Object(t)))
+		return 0
+	}},
+	{Key: "java/lang/Thread.yield()V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		threadYield(t)
+		return 0
+	}},
+	{Key: "java/lang/Throwable.fillInStackTrace(I)Ljava/lang/Throwable;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return fillInStackTrace(t, t.Handle(a.This().Object(t)), a.Slot(0).Int()).Value()
 	}},
 	{Key: "jdk/internal/perf/Perf.highResCounter()J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Long(nanoTime())
