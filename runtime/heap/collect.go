@@ -177,3 +177,14 @@ func (h *Heap) releaseYoung() {
 		h.release(unused)
 	}
 }
+
+// leastSlack is how much memory is worth a collection to give back.
+const leastSlack = 16 << 20
+
+// HasSlack reports whether a collection for CauseIdle might give much back. Ask while no collection can start.
+func (h *Heap) HasSlack() bool {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	settled := h.policy.settled
+	return less(h.used(), settled)+less(h.eden.size(), h.policy.restingEden()) > max(leastSlack, settled/8)
+}

@@ -116,7 +116,6 @@ func (h *Heap) collectFull(softLife time.Duration, freeze bool) (soft bool) {
 	h.compact(freeze)
 	h.tables.release()
 	h.stacks.release()
-	h.statistics.UnloadedClasses += len(dead)
 	for i := len(h.unloaders) - 1; i >= 0 && len(dead) > 0; i-- {
 		h.unloaders[i].Unload(dead)
 	}
@@ -171,7 +170,7 @@ func (h *Heap) compact(freeze bool) {
 
 // updateAll updates every reference to a marked object, and clears the weak roots that refer to others.
 func (h *Heap) updateAll(c *compaction, young []Extent, large []uintptr) {
-	h.visitRoots(c.update)
+	h.VisitRoots(c.update)
 	h.visitWeakRoots(true, func(place *layout.Ref) bool {
 		if !h.marks.has(offsetOf(*place)) {
 			*place = 0

@@ -2,7 +2,6 @@ package heap
 
 import (
 	"cmp"
-	"fmt"
 	"time"
 
 	"cortado/runtime/machine"
@@ -21,8 +20,7 @@ type Config struct {
 	SoftLifePerMB time.Duration
 	// Stress, if not zero, makes every Stress-th allocation collect and check the heap.
 	Stress int
-	// Log gets a line for each collection while logging is on, as it is at first if Verbose is set.
-	Verbose bool
+	// Log, if not nil, gets a line for each collection.
 	Log     func(format string, args ...any)
 }
 
@@ -53,9 +51,6 @@ func ConfigFrom(o *options.Options) Config {
 		c.MaxSize = max(c.MaxSize, c.InitialSize)
 	}
 	c.Log = func(format string, args ...any) { o.Logf(options.LogGC, format, args...) }
-	if c.Verbose = o.Logging(options.LogGC); !c.Verbose {
-		c.Log = func(format string, args ...any) { fmt.Printf("[gc] "+format+"\n", args...) }
-	}
 	return c
 }
 

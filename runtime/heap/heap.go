@@ -38,7 +38,7 @@ type Heap struct {
 
 	policy     policy
 	statistics Statistics
-	logging    atomic.Bool
+	observer func(Totals)
 	soft       atomic.Pointer[softClock]
 	softTime   time.Time // what the soft clock stands for
 }
@@ -58,7 +58,6 @@ func New(m layout.Memory, c Config) (*Heap, error) {
 	h := &Heap{raw: raw{unsafe.Pointer(layout.At[byte](m, 0))}, memory: m, config: c, softTime: time.Now()}
 	h.policy = newPolicy(c)
 	h.statistics.Started = h.softTime
-	h.logging.Store(c.Verbose)
 	h.pinned = pinnedSpace{frozenEnd: layout.PinnedStart, top: layout.PinnedStart}
 	h.image = Extent{objectsStart, objectsStart}
 	h.old = h.image
@@ -110,5 +109,5 @@ func (h *Heap) Config() Config { return h.config }
 // IsYoung reports whether a young collection may move or free the object.
 func (h *Heap) IsYoung(r layout.Ref) bool {
 	object := offsetOf(r)
-	return object >= h.large.end || object >= h.old.End && h.largeBlock(object).lives > 0
+	return object >= h.large.end || object >= h.large.low && h.largeBlock(object).lives > 0
 }

@@ -344,7 +344,7 @@ func TestAnImageRunsInAnotherHeap(t *testing.T) {
 
 func TestLogAndCounts(t *testing.T) {
 	var lines []string
-	w := newWorld(t, Config{MaxSize: 64 << 20, Verbose: true, Log: func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }})
+	w := newWorld(t, Config{MaxSize: 64 << 20, Log: func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }})
 	for i := range 1000 {
 		w.newNode(i)
 	}

@@ -148,7 +148,7 @@ func (h *Heap) markLive(softLife time.Duration) (soft bool) {
 			first.mark(refTo(object))
 		}
 	}
-	h.visitRoots(f.keep)
+	h.VisitRoots(f.keep)
 	h.processReferences(f)
 	f.gang.end()
 	for i := range f.markers {

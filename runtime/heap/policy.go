@@ -12,6 +12,7 @@ type policy struct {
 
 	leastFullAt, fullAt uintptr // the size of the heap, without the young space, that starts a full collection
 	metadataUsed        uintptr // after the last full collection
+	settled uintptr // what lived after the last full collection, if the program was idle then
 	scarcePauses        int     // full collections in a row that left little free
 
 	windowStart  time.Time // young collections are judged a few at a time
@@ -50,6 +51,13 @@ func newPolicy(c Config) policy {
 func (p *policy) resizeEden(size uintptr) {
 	p.edenSize = min(size, p.largestEden)
 	p.survivorSize = survivorSizeFor(p.edenSize)
+}
+
+func (p *policy) restingEden() uintptr {
+	if p.fixedEden {
+		return p.edenSize
+	}
+	return smallestEden
 }
 
 // largeAllowance returns how many bytes of large objects may be allocated between collections.
@@ -118,8 +126,9 @@ func (p *policy) afterFull(o fullOutcome) {
 	growth := min(0.4+8*overhead, 1.2)
 	p.fullAt = max(p.leastFullAt, o.live+uintptr(float64(o.live)*growth))
 	p.metadataUsed, p.lastFull = o.metadata, end
-	if o.cause == CauseIdle && !p.fixedEden {
-		p.resizeEden(smallestEden)
+	if p.settled = 0; o.cause == CauseIdle {
+		p.settled = o.live
+		p.resizeEden(p.restingEden())
 	}
 }
 

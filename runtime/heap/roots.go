@@ -46,7 +46,8 @@ func (h *Heap) AddUnloader(u Unloader) {
 	h.unloaders = append(h.unloaders, u)
 }
 
-func (h *Heap) visitRoots(visit func(*layout.Ref)) {
+// VisitRoots passes visit the places of all roots but the pinned objects. The world must be stopped.
+func (h *Heap) VisitRoots(visit func(*layout.Ref)) {
 	globals := h.memory.Globals()
 	for i := range globals.Roots {
 		visit(&globals.Roots[i])

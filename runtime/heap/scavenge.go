@@ -220,7 +220,7 @@ func (h *Heap) collectYoung() uintptr {
 	}
 
 	y.scanCards()
-	h.visitRoots(y.keep)
+	h.VisitRoots(y.keep)
 	h.processReferences(y)
 	y.gang.end()
 	h.visitWeakRoots(false, func(place *layout.Ref) bool {

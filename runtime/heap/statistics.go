@@ -1,10 +1,6 @@
 package heap
 
-import (
-	"time"
-
-	"cortado/runtime/layout"
-)
+import "time"
 
 // A Pool is a part of the heap, as monitoring tools see it.
 type Pool uint8
@@ -19,6 +15,9 @@ const (
 
 // Usage is the bytes that objects take, and those that they may take before the heap next grows.
 type Usage struct{ Used, Committed uintptr }
+
+// Max returns the greater of each size.
+func (u Usage) Max(other Usage) Usage { return Usage{max(u.Used, other.Used), max(u.Committed, other.Committed)} }
 
 // Usages has the usage of each pool.
 type Usages [NumPools]Usage
@@ -53,7 +52,6 @@ type Statistics struct {
 	Started         time.Time
 	Young, Full     Totals
 	Peak            Usages // as seen at the start of each collection
-	UnloadedClasses int
 }
 
 // Statistics returns what the collector has done.
@@ -90,16 +88,16 @@ func (h *Heap) usages() Usages {
 
 func (h *Heap) notePeak(u Usages) {
 	for i := range u {
-		peak := &h.statistics.Peak[i]
-		*peak = Usage{max(peak.Used, u[i].Used), max(peak.Committed, u[i].Committed)}
+		h.statistics.Peak[i] = h.statistics.Peak[i].Max(u[i])
 	}
 }
 
-// Logging reports whether each collection is logged.
-func (h *Heap) Logging() bool { return h.logging.Load() }
-
-// SetLogging says whether to log each collection.
-func (h *Heap) SetLogging(on bool) { h.logging.Store(on) }
+// Observe has a function called at the end of each collection, with the world stopped.
+func (h *Heap) Observe(observer func(Totals)) {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	h.observer = observer
+}
 
 func (h *Heap) beginPause(full bool, cause Cause) *Collection {
 	totals := &h.statistics.Young
@@ -119,28 +117,15 @@ func (h *Heap) endPause(c *Collection) {
 	if c.Full {
 		totals, kind = &s.Full, "Full"
 	}
-	if h.Logging() && h.config.Log != nil {
+	if h.config.Log != nil {
 		after := c.After.Total()
 		h.config.Log("GC(%d) Pause %s (%v) %dM->%dM(%dM) %.3fms", s.Young.Count+s.Full.Count, kind, c.Cause,
 			c.Before.Total().Used>>20, after.Used>>20, after.Committed>>20, c.Duration.Seconds()*1000)
 	}
 	totals.Count++
 	totals.Time += c.Duration
+	if h.observer != nil {
+ h.observer(*totals)
+}
 }
 
-// Walk passes visit each object of the heap. It must follow a full collection, with the world still stopped.
-func (h *Heap) Walk(visit func(*layout.Object)) {
-	for object := range h.pinnedObjects(Extent{layout.PinnedStart, h.pinned.top}) {
-		visit(h.object(object))
-	}
-	for _, space := range [...]Extent{h.image, h.old} {
-		for object := space.Start; object < space.End; object += h.sizeOrFiller(object) {
-			if h.header(object).hasClass() {
-				visit(h.object(object))
-			}
-		}
-	}
-	for _, b := range h.large.blocks {
-		visit(h.object(b.Start + largePrefix))
-	}
-}

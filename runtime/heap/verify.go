@@ -24,10 +24,13 @@ type verifier struct {
 }
 
 // verify panics if a reachable reference does not name an object, or if a store has missed its card mark.
-func (h *Heap) verify() {
+func (h *Heap) verify() { h.Walk(func(*layout.Object) {}) }
+
+// Walk passes visit each object that is reachable, if only weakly, and checks the heap on the way. The world must be stopped.
+func (h *Heap) Walk(visit func(*layout.Object)) {
 	v := verifier{Heap: h, stack: h.stack(0)}
 	root := func(place *layout.Ref) { v.check(*place, 0) }
-	h.visitRoots(root)
+	h.VisitRoots(root)
 	h.visitWeakRoots(true, func(place *layout.Ref) bool {
 		root(place)
 		return *place != 0
@@ -39,6 +42,7 @@ func (h *Heap) verify() {
 		v.top -= taskSize
 		v.holder = uintptr(*v.at(v.top))
 		h.allSlots(v.holder, v.checkSlots)
+		visit(h.object(v.holder))
 	}
 	h.tables.release()
 }

@@ -4,6 +4,8 @@ package native
 
 import (
 	"cortado/runtime/native/lang"
+	"cortado/runtime/native/management"
+	"cortado/runtime/native/memory"
 	"cortado/runtime/native/misc"
 	"cortado/runtime/native/strictmath"
 	"cortado/runtime/thread"
@@ -11,6 +13,8 @@ import (
 
 var packages = [...][]thread.Native{
 	lang.Natives[:],
+	management.Natives[:],
+	memory.Natives[:],
 	misc.Natives[:],
 	strictmath.Natives[:],
 }

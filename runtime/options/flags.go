@@ -227,3 +227,6 @@ func ParseSize(text string) (int64, error) {
 	}
 	return value << shift, nil
 }
+
+// SetFlag applies what would follow "-XX:" to a running VM, whose threads must be stopped.
+func (o *Options) SetFlag(text string) error { return o.applyFlag(text) }

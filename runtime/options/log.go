@@ -47,6 +47,14 @@ func (o *Options) Logf(topic LogTopic, format string, args ...any) {
 	}
 }
 
+// SetLogging starts or stops logging a topic to standard output in a running VM, whose threads must be stopped.
+func (o *Options) SetLogging(topic LogTopic, on bool) {
+	if o.setLog(topic, "stdout", on); on {
+		l := &o.Logs[len(o.Logs)-1]
+		l.output, l.start = os.Stdout, time.Now()
+	}
+}
+
 // applyLog handles what follows "-Xlog:": selections, then optionally an output, decorators and
 // output options. Tags that only HotSpot has select nothing.
 func (o *Options) applyLog(text string) {

@@ -55,6 +55,7 @@ func (t *Thread) collect(request heap.Request, collections int64) bool {
 		}
 		room = vm.Heap.Collect(request)
 		vm.world.collections.Add(1)
+		vm.watchForIdleness()
 	})
 	if vm.HasPendingReferences() {
 		vm.pending.Lock(t)

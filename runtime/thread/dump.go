@@ -84,6 +84,7 @@ func (t *Thread) DumpThreads() string {
 				other.dump(&text)
 			}
 		}
+		t.dumpDeadlocks(&text)
 	})
 	return text.String()
 }
@@ -115,4 +116,15 @@ func (t *Thread) dump(text *strings.Builder) {
 		}
 	}
 	text.WriteByte('\n')
+}
+
+func (t *Thread) dumpDeadlocks(text *strings.Builder) {
+	for i, stuck := range t.Deadlocked(true) {
+		if i == 0 {
+			text.WriteString("Found one Java-level deadlock:\n=============================\n")
+		}
+		lock, owner := stuck.Blocker()
+		fmt.Fprintf(text, "\"%s\":\n  waiting to lock <0x%016x> (a %s),\n  which is held by \"%s\"\n\n",
+			stuck.Name(), layout.OffsetOf(lock), lock.Class().JavaName(), t.Find(owner).Name())
+	}
 }

@@ -58,6 +58,9 @@ func (s Status) timedUnless(timeout time.Duration) Status {
 
 func (t *Thread) setStatus(s Status) {
 	if o := t.Object(); o != nil {
+		if t.VM.Totals.TimeWaits.Load() {
+			t.timeStatus(t.Status())
+		}
 		threadStatus.Set(t, o, int32(s))
 	}
 }
@@ -148,7 +151,7 @@ func (t *Thread) Start(o *layout.Object) {
 func (t *Thread) main() {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread() // so that Go keeps the kernel thread for the next one
-	t.OSThread = unix.Gettid()
+	t.adoptOSThread()
 	_ = t.Run(func() { // Detach lets nothing escape
 		t.Detach(t.Try(func() { threadRun.Call(t, Ref(t.Object())) }))
 	})

@@ -3,6 +3,7 @@ package thread
 import (
 	"sync"
 	"sync/atomic"
+"time"
 
 	"cortado/runtime/layout"
 )
@@ -57,6 +58,7 @@ func (t *Thread) stopWorldUnless(needless func() bool, work func()) {
 	if needless() {
 		return
 	}
+	start := time.Now()
 	vm.world.stopping.Store(1)
 	defer vm.restartWorld()
 	for other := range vm.Threads {
@@ -71,7 +73,10 @@ func (t *Thread) stopWorldUnless(needless func() bool, work func()) {
 			}
 		}
 	}
+	vm.Totals.Safepoints.Add(1)
+	vm.Totals.StoppingTime.Add(int64(time.Since(start)))
 	work()
+	vm.Totals.SafepointTime.Add(int64(time.Since(start)))
 }
 
 func (vm *VM) restartWorld() {

@@ -17,8 +17,6 @@ type Thread struct {
 	Record *layout.Thread
 	// OSThread is the kernel's ID of the thread, once it runs Java code.
 	OSThread int
-	// Counts of how often the thread has blocked on a monitor, and waited, slept or parked.
-	BlockedCount, WaitedCount atomic.Int64
 
 	index   int // in the registry
 	daemon  bool
@@ -35,6 +33,7 @@ type Thread struct {
 	redirected map[*layout.FrameHeader]layout.CodeOffset
 	parker
 	waiter
+	account
 }
 
 // The mapping of a thread is, upwards: a guard page, the reserve, the stack, the record and the lock stack. The
@@ -145,6 +144,13 @@ func (vm *VM) Threads(yield func(*Thread) bool) {
 	}
 }
 
+// WithSteadyThreads runs work while no thread is made or freed. work must reach no safepoint.
+func (t *Thread) WithSteadyThreads(work func()) {
+	t.lockRegistry()
+	defer t.VM.threads.mu.Unlock()
+	work()
+}
+
 // Run takes hold of the VM, calls body, and lets go. It returns an exception that body throws as an [*Exception].
 func (t *Thread) Run(body func()) error {
 	t.hold()
@@ -162,6 +168,7 @@ func (t *Thread) Close() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	t.VM.Heap.Retire(t.Record)
+	t.VM.Totals.AllocatedByEnded.Add(t.Record.Allocated)
 	r.slots()[t.index].Store(nil)
 	r.free = append(r.free, t.index)
 	if len(r.spare) < spareMappings {

@@ -127,6 +127,9 @@ const outOfMemoryStatus = 3
 func (t *Thread) ThrowOutOfMemory(message string) { t.ThrowObject(t.newOutOfMemory(message)) }
 
 func (t *Thread) newOutOfMemory(message string) *layout.Object {
+	if t.VM.OnOutOfMemory != nil {
+		t.VM.OnOutOfMemory(t, message)
+	}
 	shared := t.VM.Memory.Object(t.VM.Globals.Roots[layout.RootOutOfMemory])
 	switch {
 	case shared == nil:

@@ -33,11 +33,15 @@ type VM struct {
 	Services [layout.NumServices]ServiceFunc // each is set by the package that provides it
 	// Exit ends the process. It does not return.
 	Exit func(status int)
+	// OnOutOfMemory, if set, is called before an OutOfMemoryError is made. It may stop the world, but not allocate.
+	OnOutOfMemory func(t *Thread, message string)
+	Totals Totals
 
 	serial   uint32
 	states   sync.Map
 	threads  registry
 	world    world
+	idle idleWatch
 	queues   [numQueues]queue
 	globals  globalHandles
 	slots    slotCache
