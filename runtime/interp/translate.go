@@ -30,7 +30,7 @@ type translator struct {
 
 // A jump is an operand that is to hold the PC of a bytecode.
 type jump struct {
-	cell int
+	cell   int
 	target int // or its complement, to go by way of a GotoBack
 }
 

@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"unsafe"
+
 	"cortado/backend/amd64/asm"
 	"cortado/backend/amd64/masm"
 	"cortado/frontend/bytecode"
@@ -18,8 +20,9 @@ func callHeader(slots int) int32 {
 }
 
 func (g *generator) calls() {
+	checked := g.checkedSelector()
 	for slots := range manySlots + 1 {
-		g.defineCall(CallStatic, slots, func() { g.selectDirect() })
+		g.defineCall(CallStatic, slots, g.selectDirect)
 		g.defineAppendixCall(CallSite, slots)
 		if slots == 0 {
 			continue
@@ -30,7 +33,10 @@ func (g *generator) calls() {
 		})
 		g.defineCall(CallVirtual, slots, g.selectVirtual)
 		g.defineCall(CallInterface, slots, g.selectInterface)
-		g.defineCall(CallChecked, slots, g.selectChecked)
+		g.defineCall(CallChecked, slots, func() {
+			g.checkReceiver()
+			g.Call(checked)
+		})
 		g.defineAppendixCall(CallHandle, slots)
 	}
 	g.objectInit()
@@ -102,24 +108,35 @@ func (g *generator) selectDirect() {
 func (g *generator) selectVirtual() {
 	g.checkReceiver()
 	g.profileType()
-	g.ADDL(rbx, cell(CellLink))
+	g.selectFromVTable(cell(CellLink))
+}
+
+// selectFromVTable chooses from the class in RBX by the offset of a vtable entry.
+func (g *generator) selectFromVTable(entry asm.Mem) {
+	g.ADDL(rbx, entry)
 	g.MOVL(masm.Method, masm.Record(rbx, 0))
 	g.LoadEntry(rax)
 }
 
 func (g *generator) selectInterface() {
-	const iface = pc // there is no other register left
-	done := g.NewLabel()
 	g.checkReceiver()
 	g.profileType()
+	g.selectFromRow(cell(CellLink))
+}
+
+// selectFromRow chooses from the class in RBX by an interface's method.
+func (g *generator) selectFromRow(method asm.Mem) {
+	const iface = pc // there is no other register left
+	resolved, index := masm.Scratch(0), masm.Scratch(1)
+	done := g.NewLabel()
 	g.MOVL(rax, rbx)
-	g.MOVL(rbx, cell(CellLink))
+	g.MOVL(rbx, method)
+	g.MOVL(resolved, rbx)
 	g.MOVL(r12, masm.Record(rbx, layout.MethodDispatchIndex))
-	g.MOVL(masm.Scratch(0), r12)
+	g.MOVL(index, r12)
 	g.MOVL(iface, masm.Record(rbx, layout.MethodHolder))
-	g.SelectInterface(r12, rax, iface, masm.Record(iface, layout.ClassHash), masm.Scratch(0), g.Cold(func() {
-		g.loadPC(inFrame(layout.FramePC))
-		g.MOVL(masm.Method, cell(CellLink))
+	g.SelectInterface(r12, rax, iface, masm.Record(iface, layout.ClassHash), index, g.Cold(func() {
+		g.MOVL(masm.Method, resolved)
 		g.LEAQ(rax, masm.Global(uintptr(g.Linker.Exit(layout.ServiceSelectInterface).Offset)))
 		g.Jump(done)
 	}))
@@ -127,12 +144,42 @@ func (g *generator) selectInterface() {
 	g.Bind(done)
 }
 
-func (g *generator) selectChecked() {
-	g.checkReceiver()
-	g.MOVL(rax, cell(CellExtra))
-	g.CheckSubtypeByStub(rbx, rax, g.raising(layout.FaultNotImplementing, rbx, rax))
-	g.MOVL(masm.Method, cell(CellLink))
-	g.LoadEntry(rax)
+// A CheckedCall is what the CellLink of a CallChecked names.
+type CheckedCall struct {
+	Interface layout.ID[layout.Class] // that the receiver must implement
+	Family    Operation               // CallDirect, CallVirtual or CallInterface
+	Link      uint32                  // what that family has in CellLink
+}
+
+// checkedSelector emits the routine that chooses for a CallChecked from the class in RBX.
+func (g *generator) checkedSelector() asm.Label {
+	const call, want = r12, pc
+	field := func(offset uintptr) asm.Mem { return masm.Record(call, offset) }
+	family, link := field(unsafe.Offsetof(CheckedCall{}.Family)), field(unsafe.Offsetof(CheckedCall{}.Link))
+	start := g.Here()
+	g.profileType()
+	g.MOVL(call, cell(CellLink))
+	g.MOVL(masm.Scratch(0), call)
+	g.MOVL(want, field(unsafe.Offsetof(CheckedCall{}.Interface)))
+	g.FindSupertype(rax, r12, rbx, want, masm.Record(want, layout.ClassHash), g.Cold(func() {
+		g.POPQ(rax)
+		g.Raise(layout.FaultNotImplementing, rbx, want)
+	}))
+	g.MOVL(call, masm.Scratch(0))
+	g.CMPW(family, asm.Imm(CallVirtual))
+	g.JumpIf(asm.Equal, g.Cold(func() {
+		g.selectFromVTable(link)
+		g.Return()
+	}))
+	g.JumpIf(asm.Below, g.Cold(func() {
+		g.MOVL(masm.Method, link)
+		g.LoadEntry(rax)
+		g.Return()
+	}))
+	g.selectFromRow(link)
+	g.Return()
+	g.EmitCold()
+	return start
 }
 
 // defineAppendixCall defines a call whose arguments are all on the machine stack, and that adds one from a constant slot.

@@ -14,44 +14,44 @@ type Operation uint16
 
 // The families, each with what tells its variants apart.
 const (
-	Move        Operation = 256 + iota*16 // by kind: copies its operand to the accumulator or a local
-	Push                                  // by kind: copies its operand to the machine stack, and keeps the accumulator
-	PushSlots                             // by count, 2 or 3: Push for several ints or references
-	Increment                             // iinc; keeps the accumulator
-	Goto                                  // forwards
-	GotoBack                              // 1 to do an Increment first; counts and polls
-	IfInt                                 // by Comparison; also for references
-	IfLong                                // by Comparison
-	IfFloat                               // by Comparison, plus NaNGreater
-	IfDouble                              // by Comparison, plus NaNGreater
-	Return                                // by kind
-	Resolve                               // the first state of most instructions that name the constant pool
-	Immediate                             // by kind: a resolved constant
-	GetStatic                             // by kind
-	PutStatic                             // by kind
-	PutStaticVolatile                     // by kind
-	GetField                              // by kind
-	PutField                              // by kind
-	PutFieldVolatile                      // by kind
-	New                                   // 1 to do a dup after it
-	NewArray                              // by log2 of the element's size
-	CheckCast                             // by TypeTest
-	InstanceOf                            // by TypeTest
-	CallStatic                            // by CallVariant, as are the other calls
-	CallDirect                            // has a receiver, but only one possible target
-	CallVirtual                           //
-	CallInterface                         //
-	CallChecked                           // CallDirect, for a receiver that must be an instance of the class in CellExtra
-	CallSite                              // invokedynamic: passes an appendix after the arguments
-	CallHandle                            // a signature-polymorphic method with an appendix
-	ObjectInit                            // 0 stands for a call of Object.<init>, and 1 is its body
-	BeginLocks                            // starts a method that locks
-	EndLocks                              // 1 in a synchronized method; comes before a Return and keeps the accumulator
-	Mark // 0 does nothing but have a layout.CellBCI; 1 reports the frame, for -XX:+TraceFrames
-	resume                                // 0 after a call, 1 after a call of many slots, 2 anywhere; not an instruction
-	generalEntry                          // not an instruction
-	entry                                 // one family for each number of argument slots, by the number of other locals
-	numOperations = entry + (layout.NumArgumentRegisters+1)*16
+	Move              Operation = 256 + iota*16 // by kind: copies its operand to the accumulator or a local
+	Push                                        // by kind: copies its operand to the machine stack, and keeps the accumulator
+	PushSlots                                   // by count, 2 or 3: Push for several ints or references
+	Increment                                   // iinc; keeps the accumulator
+	Goto                                        // forwards
+	GotoBack                                    // 1 to do an Increment first; counts and polls
+	IfInt                                       // by Comparison; also for references
+	IfLong                                      // by Comparison
+	IfFloat                                     // by Comparison, plus NaNGreater
+	IfDouble                                    // by Comparison, plus NaNGreater
+	Return                                      // by kind
+	Resolve                                     // the first state of most instructions that name the constant pool
+	Immediate                                   // by kind: a resolved constant
+	GetStatic                                   // by kind
+	PutStatic                                   // by kind
+	PutStaticVolatile                           // by kind
+	GetField                                    // by kind
+	PutField                                    // by kind
+	PutFieldVolatile                            // by kind
+	New                                         // 1 to do a dup after it
+	NewArray                                    // by log2 of the element's size
+	CheckCast                                   // by TypeTest
+	InstanceOf                                  // by TypeTest
+	CallStatic                                  // by CallVariant, as are the other calls
+	CallDirect                                  // has a receiver, but only one possible target
+	CallVirtual                                 //
+	CallInterface                               //
+	CallChecked                                 // an invokeinterface whose dispatch does not prove that the receiver implements the interface named
+	CallSite                                    // invokedynamic: passes an appendix after the arguments
+	CallHandle                                  // a signature-polymorphic method with an appendix
+	ObjectInit                                  // 0 stands for a call of Object.<init>, and 1 is its body
+	BeginLocks                                  // starts a method that locks
+	EndLocks                                    // 1 in a synchronized method; comes before a Return and keeps the accumulator
+	Mark                                        // 0 does nothing but have a layout.CellBCI; 1 reports the frame, for -XX:+TraceFrames
+	resume                                      // 0 after a call, 1 after a call of many slots, 2 anywhere; not an instruction
+	generalEntry                                // not an instruction
+	entry                                       // one family for each number of argument slots, by the number of other locals
+	numOperations     = entry + (layout.NumArgumentRegisters+1)*16
 )
 
 // OfKind returns the variant of a family for a kind.
