@@ -5,6 +5,7 @@
 package nullpointer
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -118,7 +119,7 @@ func (d *describer) expression(bci, depth, detail int) string {
 	case in.Op.Is(bytecode.Constant):
 		return strconv.Itoa(int(in.Value))
 	case in.Op == bytecode.Aaload || in.Op == bytecode.Iaload:
-		return elided(d.expression(in.BCI, 1, detail-1)) + "[" + elided(d.expression(in.BCI, 0, detail)) + "]"
+		return cmp.Or(d.expression(in.BCI, 1, detail-1), "<array>") + "[" + cmp.Or(d.expression(in.BCI, 0, detail), "...") + "]"
 	case in.Op == bytecode.Getfield:
 		if object := d.expression(in.BCI, 0, detail-1); object != "" {
 			return object + "." + d.memberName(in)
@@ -128,13 +129,6 @@ func (d *describer) expression(bci, depth, detail int) string {
 		return d.qualifiedName(in)
 	}
 	return ""
-}
-
-func elided(expression string) string {
-	if expression == "" {
-		return "..."
-	}
-	return expression
 }
 
 func (d *describer) local(slot, bci int, overwritten bool) string {
