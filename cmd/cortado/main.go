@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"cortado/runtime/options"
+	"cortado/runtime/vm"
 )
 
 func main() {
@@ -38,5 +39,5 @@ func run(command []string) (status int, err error) {
 	if l.action == makeHome {
 		return 0, makeHomeFor(l.newHome, o.JDK)
 	}
-	return 1, errors.New("Error: this build has no VM")
+	return vm.Main(o)
 }

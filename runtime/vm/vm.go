@@ -1,0 +1,92 @@
+package vm
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"cortado/runtime/class"
+	"cortado/runtime/classpath"
+	"cortado/runtime/heap"
+	"cortado/runtime/heapdump"
+	"cortado/runtime/interp"
+	"cortado/runtime/layout"
+	"cortado/runtime/native"
+	"cortado/runtime/options"
+	"cortado/runtime/thread"
+)
+
+// A VM is a booted Java virtual machine. The goroutine that made it is its main thread, and is locked to its OS thread
+// until Close.
+type VM struct {
+	shared  *thread.VM
+	classes *class.System
+	main    *thread.Thread
+
+	provided sync.Map // from *layout.Method to the reflect.Value of a function
+	guestsMu sync.Mutex
+	guests   []*thread.Thread // idle threads for calls from Go
+	closed   atomic.Bool
+}
+
+// New boots a VM.
+func New(o *options.Options) (*VM, error) {
+	runtime.LockOSThread()
+	v, err := assemble(o)
+	if err != nil {
+		return nil, err
+	}
+	if err := v.boot(); err != nil {
+		return nil, err
+	}
+	return v, nil
+}
+
+// assemble makes a VM in which no class is loaded yet.
+func assemble(o *options.Options) (*VM, error) {
+	jdk, err := classpath.FindJDK(o.JDK)
+	if err != nil {
+		return nil, err
+	}
+	source, err := openBoot(jdk, o)
+	if err != nil {
+		return nil, err
+	}
+	defineProperties(o, jdk)
+	memory, err := layout.Reserve()
+	if err != nil {
+		return nil, err
+	}
+	objects, err := heap.New(memory, heap.ConfigFrom(o))
+	if err != nil {
+		return nil, err
+	}
+	v := &VM{}
+	if v.shared, err = thread.NewVM(memory, objects, o); err != nil {
+		return nil, err
+	}
+	interp.Generate(memory, o)
+	v.classes = class.New(v.shared, source)
+	interp.New(v.shared, v.classes)
+	heapdump.Install(v.shared)
+	native.Install(v.shared)
+	v.acceptProvided()
+	v.main, err = v.shared.NewThread(0)
+	return v, err
+}
+
+func openBoot(jdk *classpath.JDK, o *options.Options) (*classpath.Boot, error) {
+	source, err := classpath.OpenBoot(jdk)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range o.BootAppend {
+		source.Appended.Append(entry)
+	}
+	for _, patch := range o.PatchModules {
+		for _, entry := range patch.Path {
+			source.Patch(patch.Module, entry)
+		}
+	}
+	return source, nil
+}
