@@ -23,19 +23,16 @@ func (b bitmap) has(offset uintptr) bool { return *b.cell(offset)&bit(offset) !=
 
 // claim sets a bit, and reports whether it was clear.
 func (b bitmap) claim(offset uintptr, shared bool) bool {
-	for cell := b.cell(offset); ; {
-		old := *cell
-		if old&bit(offset) != 0 {
-			return false
-		}
-		if !shared {
-			*cell = old | bit(offset)
-			return true
-		}
-		if atomic.CompareAndSwapUint64(cell, old, old|bit(offset)) {
-			return true
-		}
+	cell, mask := b.cell(offset), bit(offset)
+	old := *cell
+	if old&mask != 0 {
+		return false
 	}
+	if shared {
+		return atomic.OrUint64(cell, mask)&mask == 0
+	}
+	*cell = old | mask
+	return true
 }
 
 // set sets the bits of an extent.

@@ -109,10 +109,9 @@ func (s *scavenger) work(steps int, shared bool) {
 		}
 		top := s.top
 		for run, end := m.runs(c); run < end; run += runSize {
-			for first, at := m.run(clone, run); at > first; {
-				at -= refSize
-				*s.at(top) = task(at)
-				if *m.slot(at) >= s.youngest {
+			for first, at := m.run(object, run); at > first; {
+				if at -= refSize; *m.slot(at) >= s.youngest {
+					*s.at(top) = task(at - object + clone)
 					top += taskSize
 				}
 			}

@@ -1,9 +1,8 @@
-// Package machine says how much memory and how many CPUs the process may use, within its control group's limits.
+// Package machine says how much memory, and how many CPUs and threads, the process may use, within its control group's limits.
 package machine
 
 import (
 	"io/fs"
-	"iter"
 	"math"
 	"os"
 	"path"
@@ -28,40 +27,48 @@ func Host() Resources {
 }
 
 // Container returns [Host] within the limits of the process's control groups.
-func Container() Resources { return Host().within(os.DirFS("/")) }
+func Container() Resources { return Host().within(files{os.DirFS("/")}) }
 
-// within applies the limits of control groups, of version 1 or 2, as they are found under a root directory.
-func (r Resources) within(root fs.FS) Resources {
-	read := func(folder, name string) string {
-		text, _ := fs.ReadFile(root, path.Join(folder, name)) // a missing file sets no limit
-		return strings.TrimSpace(string(text))
-	}
-	for line := range strings.Lines(read("proc/self", "cgroup")) {
+// files is the kernel's file systems.
+type files struct{ root fs.FS }
+
+// read returns a file's text, or nothing for a missing file, which sets no limit.
+func (f files) read(folder, name string) string {
+	text, _ := fs.ReadFile(f.root, path.Join(folder, name))
+	return strings.TrimSpace(string(text))
+}
+
+// groups yields the controllers and the folder of each of the process's control groups, of version 1 or 2, and of
+// their ancestors. In a container only the topmost may exist.
+func (f files) groups(yield func(controllers, folder string) bool) {
+	for line := range strings.Lines(f.read("proc/self", "cgroup")) {
 		_, line, _ = strings.Cut(strings.TrimSpace(line), ":")
 		controllers, group, _ := strings.Cut(line, ":")
-		for folder := range folders(controllers, group) {
-			switch {
-			case controllers == "":
-				r.limitMemory(read(folder, "memory.max"))
-				quota, period, _ := strings.Cut(read(folder, "cpu.max"), " ")
-				r.limitProcessors(quota, period)
-			case strings.Contains(controllers, "memory"):
-				r.limitMemory(read(folder, "memory.limit_in_bytes"))
-			case strings.Contains(","+controllers+",", ",cpu,"):
-				r.limitProcessors(read(folder, "cpu.cfs_quota_us"), read(folder, "cpu.cfs_period_us"))
+		for group = path.Clean("/" + group); ; group = path.Dir(group) {
+			if !yield(controllers, path.Join("sys/fs/cgroup", controllers, group)) {
+				return
+			}
+			if group == "/" {
+				break
 			}
 		}
 	}
-	return r
 }
 
-// folders yields a group's folder and those of its ancestors. In a container only the topmost may exist.
-func folders(controllers, group string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for group = path.Clean("/" + group); yield(path.Join("sys/fs/cgroup", controllers, group)) && group != "/"; {
-			group = path.Dir(group)
+func (r Resources) within(f files) Resources {
+	for controllers, folder := range f.groups {
+		switch {
+		case controllers == "":
+			r.limitMemory(f.read(folder, "memory.max"))
+			quota, period, _ := strings.Cut(f.read(folder, "cpu.max"), " ")
+			r.limitProcessors(quota, period)
+		case strings.Contains(controllers, "memory"):
+			r.limitMemory(f.read(folder, "memory.limit_in_bytes"))
+		case strings.Contains(","+controllers+",", ",cpu,"):
+			r.limitProcessors(f.read(folder, "cpu.cfs_quota_us"), f.read(folder, "cpu.cfs_period_us"))
 		}
 	}
+	return r
 }
 
 func (r *Resources) limitMemory(text string) {

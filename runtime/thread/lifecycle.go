@@ -139,9 +139,14 @@ func (t *Thread) JoinGroup(group layout.GlobalRoot) {
 func (t *Thread) Start(o *layout.Object) {
 	held, size := t.Handle(o), threadStackSize.Get(t, o)
 	var started *Thread
-	var err error
-	t.Blocking(func() { started, err = t.VM.NewThread(size) })
-	if err != nil {
+	t.Blocking(func() {
+		if t.VM.admitted.admit() {
+			if started, _ = t.VM.NewThread(size); started == nil {
+				t.VM.admitted.leave()
+			}
+		}
+	})
+	if started == nil {
 		t.Throw("java/lang/OutOfMemoryError", "unable to create native thread: possibly out of memory or process/resource limits reached")
 	}
 	t.Bind(started, held.Get())
@@ -150,12 +155,14 @@ func (t *Thread) Start(o *layout.Object) {
 
 func (t *Thread) main() {
 	runtime.LockOSThread()
-	defer runtime.UnlockOSThread() // so that Go keeps the kernel thread for the next one
 	t.adoptOSThread()
 	_ = t.Run(func() { // Detach lets nothing escape
 		t.Detach(t.Try(func() { threadRun.Call(t, Ref(t.Object())) }))
 	})
 	t.Close()
+	if t.VM.admitted.leave() {
+		runtime.UnlockOSThread() // so that Go keeps the kernel thread for the next one
+	}
 }
 
 // Detach ends the thread's java.lang.Thread, after reporting the exception that ended it, if there is one.

@@ -35,13 +35,14 @@ type VM struct {
 	Exit func(status int)
 	// OnOutOfMemory, if set, is called before an OutOfMemoryError is made. It may stop the world, but not allocate.
 	OnOutOfMemory func(t *Thread, message string)
-	Totals Totals
+	Totals        Totals
 
 	serial   uint32
 	states   sync.Map
 	threads  registry
 	world    world
-	idle idleWatch
+	admitted admission
+	idle     idleWatch
 	queues   [numQueues]queue
 	globals  globalHandles
 	slots    slotCache
