@@ -36,6 +36,9 @@ func (s *System) Initialize(t *thread.Thread, c *layout.Class) {
 		return
 	}
 	c.State.Store(layout.ClassInitializing)
+	if s.Hooks.Initializing != nil {
+		s.Hooks.Initializing(t, c)
+	}
 	mark := t.MarkHandles()
 	if exception := t.Try(func() { s.runInitializers(t, c) }); exception != nil {
 		s.failInitializing(t, c, t.Handle(exception))

@@ -135,11 +135,12 @@ type Class struct {
 	VTableLength uint32
 	RowLength    uint32 // of an interface: how many of its methods have a DispatchIndex
 
-	Package  Link[Package] // an array has that of its innermost element
-	NestHost Link[Class]   // nil until it is needed
-	Next     Link[Class]   // in Loader.Classes
-	Subtypes Link[Subtype] // the classes that name it as their superclass or as a direct interface
-	Failures Link[Failure]
+	Package    Link[Package]    // an array has that of its innermost element
+	NestHost   Link[Class]      // nil until it is needed
+	Next       Link[Class]      // in Loader.Classes
+	Subtypes   Link[Subtype]    // the classes that name it as their superclass or as a direct interface
+	Dependents Link[Assumption] // what compiled code assumes of it
+	Failures   Link[Failure]
 
 	FieldsEnd      uint32       // where a subclass's fields may start
 	MirrorSize     uint32       // in bytes, with the static fields and constant slots
@@ -196,6 +197,7 @@ type Field struct {
 	Access           Access
 	Kind             bytecode.Kind
 	Stable           bool
+	Reassigned       bool // the VM changes it although it is final, so it is no constant
 }
 
 // IsArray reports whether c is an array type.

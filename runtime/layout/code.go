@@ -15,6 +15,17 @@ type Code struct {
 	Scopes    Span[Scope]
 	Roots     Span[Root]
 	Deopt     Span[byte] // see DeoptTable
+	Made      Span[MadeClass]
+	// Kept holds the object of each of the compilation's symbols, from 1, and then the mirror of each class that the code
+	// names and that could be unloaded. They are weak, except while a frame is in the code.
+	Kept        Span[Ref]
+	Assumptions Span[Assumption]
+
+	Next, NextLoop Link[Code]
+	Number         uint32 // of its compilation
+	TablesSize     uint32 // of this record and the tables that follow it
+	Loop           int32  // the bytecode index that it is entered at, or NoLoop
+	State          CodeState
 }
 
 // A Site describes a compiled frame at one return address.

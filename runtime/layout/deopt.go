@@ -5,7 +5,7 @@ import "encoding/binary"
 // A DeoptTable says, for each Site of a Code, how to rebuild the interpreted frames that the compiled frame stands for.
 // It is a series of variable-length records of unsigned varints, which sites share wherever they agree:
 //
-//	point: reason<<1 | inCall, innermost frame, object count, objects
+//	point: reason<<2 | resume, innermost frame, object count, objects
 //	frame: caller's frame (0 for none), local count, stack depth, lock count, elided locks, values
 //	object: class, element size (0 for an instance), length, field count, then offset, size and value of each field
 //
@@ -90,10 +90,8 @@ type DeoptField struct {
 
 // A DeoptPoint is everything that a DeoptTable says of one site.
 type DeoptPoint struct {
-	Reason uint8 // an ssa.Reason; zero at a site that is no guard
-	// InCall says that the innermost frame is inside its invoke, with the arguments off the stack, as the others always
-	// are. Otherwise it runs its bytecode again.
-	InCall  bool
+	Reason  uint8        // an ssa.Reason; zero at a site that is no guard
+	Resume  uint8        // the ssa.Resume of the innermost frame; the others are inside their calls
 	Frames  []DeoptFrame // the innermost first: one for the site's Scope and one for each of that scope's callers
 	Objects []DeoptObject
 }
@@ -109,18 +107,32 @@ func (t DeoptTable) Point(at uint32) DeoptPoint {
 	}
 	r := deoptReader{t[at:]}
 	head := r.number()
-	p.Reason, p.InCall = uint8(head>>1), head&1 != 0
+	p.Reason, p.Resume = uint8(head>>resumeBits), uint8(head&(1<<resumeBits-1))
 	for next := r.number(); next != 0; {
 		fr := deoptReader{t[next:]}
 		next = fr.number()
 		p.Frames = append(p.Frames, fr.frame())
 	}
-	p.Objects = make([]DeoptObject, r.number())
-	for i := range p.Objects {
-		p.Objects[i] = r.object()
-	}
+	p.Objects = t.Objects(at)
 	return p
 }
+
+// Objects decodes only the objects of the record that a Site.Deopt names.
+func (t DeoptTable) Objects(at uint32) []DeoptObject {
+	if at == 0 {
+		return nil
+	}
+	r := deoptReader{t[at:]}
+	r.number() // the reason
+	r.number() // the frame
+	objects := make([]DeoptObject, r.number())
+	for i := range objects {
+		objects[i] = r.object()
+	}
+	return objects
+}
+
+const resumeBits = 2
 
 // A value starts with one varint: Where and Width in the low bits, then the Index with its sign in the lowest bit.
 // A run of dead slots is one value, whose Index is their count less one. A constant's Index follows in a varint of its own.
@@ -205,12 +217,8 @@ func AppendDeoptFrame(record []byte, caller uint32, values []DeoptValue, locals,
 }
 
 // AppendDeoptPoint encodes a point whose innermost frame's record is at frame.
-func AppendDeoptPoint(record []byte, reason uint8, inCall bool, frame uint32, objects []DeoptObject) []byte {
-	head := uint64(reason) << 1
-	if inCall {
-		head |= 1
-	}
-	record = appendNumbers(record, head, uint64(frame), uint64(len(objects)))
+func AppendDeoptPoint(record []byte, reason, resume uint8, frame uint32, objects []DeoptObject) []byte {
+	record = appendNumbers(record, uint64(reason)<<resumeBits|uint64(resume), uint64(frame), uint64(len(objects)))
 	for _, o := range objects {
 		record = appendNumbers(record, uint64(o.Class), uint64(o.ElementSize), uint64(o.Length), uint64(len(o.Fields)))
 		for _, f := range o.Fields {

@@ -31,6 +31,7 @@ type Globals struct {
 
 	HashBlocks uint32 // how many blocks of identity hashes threads have taken
 	Classes    ClassTables
+	CodeCache  CodeCache
 	Metadata   MetadataSpace
 }
 

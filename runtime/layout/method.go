@@ -31,7 +31,8 @@ type Method struct {
 	Body    Link[Body]    // what the interpreter runs; nil until the first call
 	Profile Link[Profile]
 	Code    Link[Code] // the installed compiled code
-	Native  uint32     // how a native method is bound; zero until its first call
+	History Link[History]
+	Native  uint32 // how a native method is bound; zero until its first call
 
 	Holder           Link[Class]
 	Name, Descriptor Link[Symbol]

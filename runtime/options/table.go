@@ -37,6 +37,8 @@ const (
 	ActiveProcessorCount IntFlag = iota
 	BackEdgeThreshold
 	CICompilerCount
+	CIStart
+	CIStop
 	CompileThreshold
 	FreqInlineSize
 	InitialHeapSize
@@ -50,6 +52,7 @@ const (
 	MaxRAM
 	MaxRecursiveInlineLevel
 	ParallelGCThreads
+	ReservedCodeCacheSize
 	SoftRefLRUPolicyMSPerMB
 	StressGC
 	ThreadStackSize
@@ -89,7 +92,7 @@ var table = [flagCount]row{
 	ReduceSignalUsage:                  {name: "ReduceSignalUsage", help: "leave SIGINT, SIGTERM, SIGHUP and SIGQUIT alone, as `-Xrs` does"},
 	ShowCodeDetailsInExceptionMessages: {name: "ShowCodeDetailsInExceptionMessages", value: on, help: "say what was null in a `NullPointerException`"},
 	ShowHiddenFrames:                   {name: "ShowHiddenFrames", help: "keep lambda and method-handle frames in stack traces"},
-	StressDeopt:                        {name: "StressDeopt", help: "deoptimise at guards that would pass"},
+	StressDeopt:                        {name: "StressDeopt", help: "deoptimise frames at random safepoints"},
 	TraceDeoptimization:                {name: "TraceDeoptimization", help: "print a line for each deoptimisation"},
 	TraceFrames:                        {name: "TraceFrames", tunes: true, help: "print each bytecode with its frame's locals and operand stack"},
 	UseContainerSupport:                {name: "UseContainerSupport", value: on, help: "respect the control group's limits on memory and CPU"},
@@ -103,6 +106,8 @@ var table = [flagCount]row{
 	ActiveProcessorCount:    {name: "ActiveProcessorCount", kind: intKind, value: -1, min: -1, max: 1 << 16, help: "number of CPUs to report and plan for; -1 asks the system"},
 	BackEdgeThreshold:       {name: "BackEdgeThreshold", kind: intKind, value: 10000, min: 1, max: 1 << 30, tunes: true, help: "loop iterations before a running method is compiled"},
 	CICompilerCount:         {name: "CICompilerCount", kind: intKind, max: 64, help: "number of compiler threads; 0 chooses by CPU count"},
+	CIStart:                 {name: "CIStart", kind: intKind, max: math.MaxInt32, tunes: true, help: "skip compilations with a lower number, to find a faulty one"},
+	CIStop:                  {name: "CIStop", kind: intKind, value: math.MaxInt32, max: math.MaxInt32, tunes: true, help: "skip compilations with a higher number"},
 	CompileThreshold:        {name: "CompileThreshold", kind: intKind, value: 1000, min: 1, max: 1 << 30, tunes: true, help: "the call at which a method is compiled"},
 	FreqInlineSize:          {name: "FreqInlineSize", kind: intKind, value: 325, max: 65535, tunes: true, help: "largest hot callee to inline, in bytes of bytecode"},
 	InitialHeapSize:         {name: "InitialHeapSize", kind: sizeKind, max: MaxHeap, help: "heap size that the program may fill before the old space is collected (`-Xms`)"},
@@ -116,6 +121,7 @@ var table = [flagCount]row{
 	MaxRAM:                  {name: "MaxRAM", kind: sizeKind, max: math.MaxInt64, help: "memory to size the heap by; 0 asks the system"},
 	MaxRecursiveInlineLevel: {name: "MaxRecursiveInlineLevel", kind: intKind, value: 2, max: 16, tunes: true, help: "times a method may be inlined into itself"},
 	ParallelGCThreads:       {name: "ParallelGCThreads", kind: intKind, max: 1024, help: "most collector threads; 0 chooses by CPU count"},
+	ReservedCodeCacheSize:   {name: "ReservedCodeCacheSize", kind: sizeKind, value: 188 << 20, min: 64 << 10, max: 2 << 30, help: "most memory for compiled code and its tables, up to the default"},
 	SoftRefLRUPolicyMSPerMB: {name: "SoftRefLRUPolicyMSPerMB", kind: intKind, value: 1000, max: math.MaxInt32, help: "milliseconds an unused soft reference lives for each free megabyte"},
 	StressGC:                {name: "StressGC", kind: intKind, max: math.MaxInt32, help: "collect, move and check everything at every Nth allocation; 0 is off"},
 	ThreadStackSize:         {name: "ThreadStackSize", kind: intKind, value: 1024, max: 1 << 20, help: "stack size of a thread, in KiB (`-Xss`)"},

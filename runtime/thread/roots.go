@@ -26,7 +26,8 @@ type rootVisitor struct {
 	vm      *VM
 	visit   func(*layout.Ref)
 	scratch layout.Ref
-	kept    *layout.Method // the last whose class was shown
+	kept    *layout.Method   // the last whose class was shown
+	shown   [32]*layout.Code // some whose constants and classes were
 }
 
 // moved returns where the object is after the collector has seen it.
@@ -109,9 +110,11 @@ func (r *rootVisitor) compiled(a *Activation) {
 	if a.Site == nil {
 		panic(fmt.Errorf("no frame map in the code of %v", a.Code.Method.Get()))
 	}
-	scopes := a.Code.Scopes.Slice()
-	for i := int32(a.Site.Scope); i != layout.NoCaller; i = scopes[i].Caller {
-		r.keep(scopes[i].Method.Get())
+	if shown := &r.shown[a.Code.Number%uint32(len(r.shown))]; *shown != a.Code {
+		*shown = a.Code
+		for _, ref := range a.Code.Kept.Slice() {
+			r.moved(ref)
+		}
 	}
 	base := uint64(r.vm.Memory.Base())
 	for _, root := range a.Code.RootsAt(a.Site) {
