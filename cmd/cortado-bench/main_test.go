@@ -74,7 +74,7 @@ func TestCompareWritesEveryForm(t *testing.T) {
 		t.Fatalf("%+v", o)
 	}
 	figures := o.report.Groups[0].Results[0].Figures
-	if figures["peakIterationSeconds"].Median != 0.001 || figures["secondsToPeak"].Median != 0.013 || len(figures["totalSeconds"].Interval) != 2 {
+	if figures["peakIterationSeconds"].Median != 0.001 || float32(figures["secondsToPeak"].Median) != 0.013 || len(figures["totalSeconds"].Interval) != 2 {
 		t.Errorf("figures %v", figures)
 	}
 	if memory := figures["peakBytes"].Median; memory > 5<<20 {

@@ -1,4 +1,7 @@
 // NullPointerException says what failed and which expression was null.
+// run: {main}
+// run: -cp {classes}/without-names NullMessages
+// setup: {jdk}/bin/javac -g:none -d without-names {here}/NullMessages.java
 import java.util.function.Supplier;
 
 public class NullMessages {

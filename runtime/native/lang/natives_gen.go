@@ -6,6 +6,9 @@ import "cortado/runtime/thread"
 
 // Natives is this package's native methods, in order of key.
 var Natives = [...]thread.Native{
+	{Key: "java/lang/NullPointerException.getExtendedNPEMessage()Ljava/lang/String;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Ref(extendedNullMessage(t, a.This().Object(t)))
+	}},
 	{Key: "java/lang/Object.clone()Ljava/lang/Object;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Ref(objectClone(t, a.This().Object(t)))
 	}},
