@@ -26,6 +26,7 @@ type Interpreter struct {
 
 	mu         sync.Mutex // never held across a safepoint
 	translator translator
+	tracer     tracer
 }
 
 // Features returns the instruction sets that generated code may use under some options.
@@ -60,7 +61,7 @@ func New(vm *thread.VM, classes *class.System) *Interpreter {
 	s[layout.ServiceFindHandler] = in.serveFindHandler
 	s[layout.ServiceRaise] = serveRaise
 	s[layout.ServiceUnbalanced] = serveUnbalanced
-	s[layout.ServiceTrace] = serveTrace
+	s[layout.ServiceTrace] = in.serveTrace
 	return in
 }
 

@@ -97,6 +97,9 @@ func (t *translator) translateFragment(bci int) (first int) {
 func (t *translator) prologue() {
 	m := t.method
 	receiver := value{source: interp.Local, kind: bytecode.Ref}
+	if t.traced {
+		t.write(instruction{op: interp.Trace + 1}, 0)
+	}
 	if t.locks {
 		t.write(instruction{op: interp.BeginLocks})
 	}
@@ -147,7 +150,7 @@ func (t *translator) step() {
 	t.fuse(bytecode.Decode(t.code, t.next))
 	in := &t.in
 	if t.traced {
-		t.write(instruction{op: interp.Mark + 1, alone: true}, uint16(in.BCI))
+		t.write(instruction{op: interp.Trace, alone: true}, uint16(in.BCI))
 	}
 	switch op := in.Op; {
 	case op.Is(bytecode.LoadsLocal):

@@ -28,8 +28,8 @@ const (
 	ServiceMonitorExit    // (Ref): unlocks, wherever the entry is, or throws IllegalMonitorStateException
 	ServiceMonitorWake    // (Ref): wakes a thread parked on an object just unlocked; neither collects nor throws
 	ServiceResolve        // () handler: the interpreter's current instruction needs resolving
-	ServiceUnbalanced // () Ref: makes the exception for an interpreted frame that is unwound with locks still held
-	ServiceTrace // the interpreter is about to run a bytecode of a traced method
+	ServiceUnbalanced     // () Ref: makes the exception for an interpreted frame that is unwound with locks still held
+	ServiceTrace          // (1 if it has only just been entered): a traced method is about to run a bytecode
 	ServiceFindHandler    // (exception, Catcher) exception: resolves the class that a handler catches
 	ServiceLoopOverflow   // the interpreter is at the head of a loop that has become hot
 	ServiceDeoptimize     // a guard failed; the site says why

@@ -220,8 +220,10 @@ func (g *generator) sharedPaths() {
 		g.jumpToHandler()
 	})
 	g.define(spec{op: Mark, header: throwsHeader}, (*handler).next)
-	g.define(spec{op: Mark + 1, header: throwsHeader}, func(h *handler) {
-		g.service(layout.ServiceTrace)
-		h.next()
-	})
+	for entering := range Operation(2) {
+		g.define(spec{op: Trace + entering, header: throwsHeader}, func(h *handler) {
+			g.service(layout.ServiceTrace, asm.Imm(entering))
+			h.next()
+		})
+	}
 }

@@ -47,7 +47,8 @@ const (
 	ObjectInit                                  // 0 stands for a call of Object.<init>, and 1 is its body
 	BeginLocks                                  // starts a method that locks
 	EndLocks                                    // 1 in a synchronized method; comes before a Return and keeps the accumulator
-	Mark                                        // 0 does nothing but have a layout.CellBCI; 1 reports the frame, for -XX:+TraceFrames
+	Mark                                        // does nothing but have a layout.CellBCI
+	Trace                                       // 1 at the entry of the method; reports the frame, for -XX:+TraceFrames
 	resume                                      // 0 after a call, 1 after a call of many slots, 2 anywhere; not an instruction
 	generalEntry                                // not an instruction
 	entry                                       // one family for each number of argument slots, by the number of other locals
