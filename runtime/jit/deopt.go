@@ -1,0 +1,218 @@
+package jit
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"cortado/frontend/bytecode"
+	"cortado/runtime/layout"
+	"cortado/runtime/thread"
+	"cortado/ssa"
+)
+
+// A deoptimizer replaces the compiled frame that asked for the current service with interpreted ones.
+type deoptimizer struct {
+	jit       *JIT
+	thread    *thread.Thread
+	frame     thread.Activation
+	point     layout.DeoptPoint
+	objects   []thread.Handle // for point.Objects
+	exception thread.Handle   // to throw in the innermost frame, if any
+	result    thread.Value    // of the call that the innermost frame is in, if that is a primitive
+	reference thread.Handle   // or else this
+}
+
+func (j *JIT) newDeoptimizer(t *thread.Thread) *deoptimizer {
+	d := &deoptimizer{jit: j, thread: t, frame: t.Caller()}
+	if a := &d.frame; a.Site == nil || a.Site.Deopt == 0 {
+		t.Crash("an unexpected fault or deoptimisation in the code of " + a.Code.Method.Get().String())
+	}
+	d.point = d.frame.Code.DeoptAt(d.frame.Site)
+	return d
+}
+
+func (d *deoptimizer) scope() *layout.Scope { return &d.frame.Code.Scopes.Slice()[d.frame.Site.Scope] }
+
+// serveDeoptimize serves a guard that has failed.
+func (j *JIT) serveDeoptimize(t *thread.Thread, _ *layout.ExitFrame) {
+	d := j.newDeoptimizer(t)
+	d.run(ssa.Reason(d.point.Reason))
+}
+
+// serveDeoptimizeLate serves a call that has come back to invalid code, or has thrown where the code has no handler.
+func (j *JIT) serveDeoptimizeLate(t *thread.Thread, _ *layout.ExitFrame) {
+	value, thrown := t.Operand(0), t.Operand(1).Bool()
+	d, reason := j.newDeoptimizer(t), ssa.ReasonNone
+	switch {
+	case thrown:
+		d.exception = t.Handle(value.Object(t))
+		if d.frame.Site.Pad == layout.PadDeoptimize {
+			reason = ssa.ReasonException
+		}
+	case ssa.Resume(d.point.Resume) != ssa.InCall:
+	case resultKind(d.scope().Method.Get(), int(d.scope().BCI)) == bytecode.Ref:
+		d.reference = t.Handle(value.Object(t))
+	default:
+		d.result = value
+	}
+	d.run(reason)
+}
+
+// resultKind returns what the call at a bytecode returns.
+func resultKind(m *layout.Method, bci int) bytecode.Kind {
+	return bytecode.ReturnKind(m.Holder.Get().Pool.Descriptor(bytecode.Decode(m.Bytecode.Slice(), bci).Index))
+}
+
+func (d *deoptimizer) run(reason ssa.Reason) {
+	j, t, code := d.jit, d.thread, d.frame.Code
+	j.report.deoptimized(code, d.scope(), reason.String())
+	if reason != ssa.ReasonNone {
+		d.giveUp(reason)
+	}
+	if failure := t.Try(d.allocate); failure != nil {
+		d.abandon(failure)
+		return
+	}
+	// From here on nothing moves.
+	t.Unredirect(&d.frame)
+	d.fillObjects()
+	frames := d.frames()
+	exception := d.exception.Get()
+	switch top := &frames[len(frames)-1]; {
+	case ssa.Resume(d.point.Resume) == ssa.Rethrow:
+		exception, top.stack = thread.Value(top.stack[0]).Object(t), nil
+	case exception != nil:
+		top.stack = nil
+	case ssa.Resume(d.point.Resume) == ssa.InCall:
+		d.finishCall(top)
+	}
+	j.resume(t, d.frame.Header, frames, exception)
+}
+
+// giveUp counts a lost bet and retires the code that made it.
+func (d *deoptimizer) giveUp(reason ssa.Reason) {
+	j, at := d.jit, d.scope()
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.retire(d.frame.Code, reason.String()) {
+		countTraps(at.Method.Get(), int(at.BCI), reason, 1)
+	}
+}
+
+// allocate makes the objects that the code had left out, still empty.
+func (d *deoptimizer) allocate() {
+	t, made := d.thread, d.frame.Code.Made.Slice()
+	for _, o := range d.point.Objects {
+		c := made[slices.IndexFunc(made, func(m layout.MadeClass) bool { return m.Symbol == o.Class })].Class.In(t.VM.Memory)
+		if c.IsArray() {
+			d.objects = append(d.objects, t.Handle(t.NewArray(c, int(o.Length))))
+		} else {
+			d.objects = append(d.objects, t.Handle(t.NewInstance(c)))
+		}
+	}
+}
+
+// abandon is what remains when there is no memory for the frame's objects: the frame ends with the error, as on HotSpot.
+func (d *deoptimizer) abandon(failure *layout.Object) {
+	t, header := d.thread, d.frame.Header
+	t.Unredirect(&d.frame)
+	t.ExitMonitorsAbove(len(t.Record.Locks()) - d.heldLocks())
+	exit := t.ResumeAt(t.VM.Memory.Address(t.VM.Globals.Stubs[layout.StubUnwindCaller]), header, header.Address())
+	exit.Registers[layout.ResultRegister] = uint64(failure.Ref())
+}
+
+// heldLocks returns how many entries of the lock stack belong to the compiled frame.
+func (d *deoptimizer) heldLocks() (count int) {
+	for _, f := range d.point.Frames {
+		for i := range f.Locks {
+			count += int(^f.Elided >> i & 1)
+		}
+	}
+	return count
+}
+
+// value returns what a slot of an interpreted frame would hold.
+func (d *deoptimizer) value(v layout.DeoptValue) uint64 {
+	switch v.Where {
+	case layout.OfSymbol:
+		return uint64(d.frame.Code.Kept.Slice()[v.Index-1])
+	case layout.OfObject:
+		return uint64(d.objects[v.Index].Value())
+	default:
+		return v.Bits(d.frame.Header, d.frame.Exit)
+	}
+}
+
+func (d *deoptimizer) values(list []layout.DeoptValue) []uint64 {
+	slots := make([]uint64, len(list))
+	for i, v := range list {
+		slots[i] = d.value(v)
+	}
+	return slots
+}
+
+func (d *deoptimizer) fillObjects() {
+	for i, description := range d.point.Objects {
+		o := d.objects[i].Get()
+		for _, field := range description.Fields {
+			var bits [8]byte
+			binary.LittleEndian.PutUint64(bits[:], d.value(field.Value))
+			copy(o.Bytes(uintptr(field.Offset), uintptr(field.Offset)+uintptr(field.Size)), bits[:])
+		}
+		if o.Class().Shape != layout.ShapePrimitiveArray {
+			o.Dirty(0, o.Size())
+		}
+	}
+}
+
+// frames returns the interpreted frames, outermost first, and makes the lock stack what they expect.
+func (d *deoptimizer) frames() []interpretedFrame {
+	t, scopes := d.thread, d.frame.Code.Scopes.Slice()
+	frames := make([]interpretedFrame, len(d.point.Frames))
+	scope := int32(d.frame.Site.Scope)
+	for i, f := range d.point.Frames {
+		s := &scopes[scope]
+		frames[len(frames)-1-i] = interpretedFrame{method: s.Method.Get(), bci: int(s.BCI), locals: d.values(f.Locals), stack: d.values(f.Stack)}
+		scope = s.Caller
+	}
+	depth := len(t.Record.Locks()) - d.heldLocks()
+	for i := range frames {
+		f := &d.point.Frames[len(frames)-1-i]
+		frames[i].lockBase = depth
+		for k, lock := range f.Locks {
+			if f.Elided>>k&1 != 0 {
+				d.relock(thread.Value(d.value(lock)).Object(t), depth)
+			}
+			depth++
+		}
+	}
+	return frames
+}
+
+// relock takes a lock that the code had left out, and puts its entry at an index of the lock stack. No other thread can
+// hold it: either the object has not escaped, or this thread holds it already.
+func (d *deoptimizer) relock(o *layout.Object, index int) {
+	d.thread.EnterMonitor(o)
+	locks := d.thread.Record.Locks()
+	copy(locks[index+1:], locks[index:])
+	locks[index].Object = o.Ref()
+	nested := uint32(0)
+	for i := range locks {
+		if locks[i].Object == o.Ref() {
+			locks[i].Nested, nested = nested, 1
+		}
+	}
+}
+
+// finishCall moves a frame past the call that has just returned.
+func (d *deoptimizer) finishCall(f *interpretedFrame) {
+	result := uint64(d.result | d.reference.Value())
+	switch resultKind(f.method, f.bci).Slots() {
+	case 1:
+		f.stack = append(f.stack, result)
+	case 2:
+		f.stack = append(f.stack, 0, result)
+	}
+	f.bci = bytecode.Decode(f.method.Bytecode.Slice(), f.bci).Next()
+}
+

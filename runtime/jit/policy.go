@@ -1,0 +1,177 @@
+package jit
+
+import (
+	"cortado/runtime/interp"
+	"cortado/runtime/layout"
+	"cortado/runtime/options"
+	"cortado/runtime/thread"
+	"cortado/ssa"
+)
+
+// A policy says when a method is compiled.
+type policy struct {
+	calls, backEdges int32
+	blocking         bool // a thread that finds a method hot compiles it, and waits
+	replaceLoops     bool
+}
+
+const (
+	// loopPoll is how many back edges an interpreted loop takes between looks for the code that it is waiting for.
+	loopPoll = 500
+	// longLoop is the number of back edges in each call above which a running loop is worth compiling by itself.
+	longLoop = 1000
+	// The calls and back edges for which a method is profiled again after its code was given up for the first time.
+	// They double with each retirement, up to maxBackOff times.
+	reprofileCalls, reprofileBackEdges = 100, 2000
+	maxBackOff                         = 10
+	// After cautiousAfter retirements a method is compiled without bets; after refuseAfter it stays interpreted.
+	cautiousAfter = 12
+	refuseAfter   = 200
+	// maxRetargets is how often a method's code may be lost to a changed call site before it stops folding call sites.
+	maxRetargets = 4
+)
+
+func newPolicy(o *options.Options) policy {
+	p := policy{
+		calls: int32(o.Int(options.CompileThreshold)), backEdges: int32(o.Int(options.BackEdgeThreshold)),
+		blocking: !o.Bool(options.BackgroundCompilation), replaceLoops: o.Bool(options.UseOnStackReplacement),
+	}
+	if o.Mode == options.Compiled {
+		p.calls, p.blocking = 1, true
+	}
+	return p
+}
+
+// historyOf returns a method's history, making it if need be.
+func historyOf(m *layout.Method) *layout.History {
+	if m.History.Get() == nil {
+		m.History.CompareAndSwap(nil, layout.New[layout.History](m.Holder.Get().MutableArena.Get()))
+	}
+	return m.History.Get()
+}
+
+// firstCall starts a method's counters.
+func (j *JIT) firstCall(_ *thread.Thread, m *layout.Method) {
+	profile := m.Profile.Get()
+	profile.OverflowAfterCalls(j.policy.calls)
+	profile.OverflowAfterBackEdges(j.policy.backEdges)
+}
+
+func (j *JIT) serveCounterOverflow(t *thread.Thread, frame *layout.ExitFrame) {
+	m := frame.Method(j.memory)
+	m.Profile.Get().OverflowAfterCalls(layout.Never)
+	j.request(t, task{method: m, loop: layout.NoLoop})
+	t.Dispatch(frame, m)
+}
+
+func (j *JIT) serveLoopOverflow(t *thread.Thread, _ *layout.ExitFrame) {
+	a := t.Caller()
+	at := a.Position(j.memory)
+	m, profile, history := at.Method, at.Method.Profile.Get(), historyOf(at.Method)
+	if history.LoopRefused || !j.policy.replaceLoops {
+		profile.OverflowAfterBackEdges(layout.Never)
+		j.request(t, task{method: m, loop: layout.NoLoop})
+		return
+	}
+	profile.OverflowAfterBackEdges(min(loopPoll, j.policy.backEdges))
+	if a.SP() != a.Header.Address()-interp.FrameSize(m, 0) {
+		return // a loop is entered only with an empty operand stack
+	}
+	outrun := m.Code.Get() != nil // this frame is still here although its method has been compiled
+	if profile.Calls() > 1 && !j.policy.blocking {
+		j.request(t, task{method: m, loop: layout.NoLoop})
+	}
+	if j.loopCode(m, at.BCI) == nil && (j.policy.blocking || outrun || profile.BackEdges()/longLoop >= profile.Calls()) {
+		j.request(t, task{method: m, loop: at.BCI})
+	}
+	if code := j.loopCode(m, at.BCI); code != nil {
+		j.replaceFrame(t, &a, code)
+	}
+}
+
+// loopCode returns the on-stack replacement for a loop of m, or nil.
+func (j *JIT) loopCode(m *layout.Method, bci int) *layout.Code {
+	for code := historyOf(m).Loops.Get(); code != nil; code = code.NextLoop.Get() {
+		if int(code.Loop) == bci {
+			return code
+		}
+	}
+	return nil
+}
+
+// request has a task compiled, now or in the background, unless that is needless, under way or refused.
+func (j *JIT) request(t *thread.Thread, wanted task) {
+	if !j.claim(wanted) {
+		return
+	}
+	if !j.policy.blocking {
+		j.enqueue(wanted)
+		return
+	}
+	t.Blocking(func() {
+		if w := j.borrowWorker(); w != nil {
+			w.run(func() task { return wanted })
+			j.returnWorker(w)
+		}
+	})
+}
+
+// flags returns the fields of its method's history that say whether a task is under way, and whether it is refused.
+func (k task) flags() (queued, refused *bool) {
+	h := historyOf(k.method)
+	if k.loop == layout.NoLoop {
+		return &h.Queued, &h.Refused
+	}
+	return &h.LoopQueued, &h.LoopRefused
+}
+
+func (j *JIT) claim(task task) bool {
+	m := task.method
+	queued, refused := task.flags()
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if *queued || *refused || task.loop == layout.NoLoop && m.Code.Get() != nil {
+		return false
+	}
+	*refused = historyOf(m).Retirements >= refuseAfter || j.interpreter.IsIntrinsic(m) ||
+		!j.options.MayCompile(m.Holder.Get().Name.Get().String(), m.Name.Get().String())
+	*queued = !*refused
+	return *queued
+}
+
+// reprofile sends a method whose code was given up back to the interpreter for a while.
+func (j *JIT) reprofile(m *layout.Method) {
+	h, profile := historyOf(m), m.Profile.Get()
+	backOff := min(h.Retirements, maxBackOff)
+	h.Retirements = min(h.Retirements+1, refuseAfter)
+	if m.Code.Get() == nil && profile.CallsLeft > j.policy.calls {
+		profile.OverflowAfterCalls(min(j.policy.calls, reprofileCalls) << backOff)
+	}
+	profile.OverflowAfterBackEdges(min(j.policy.backEdges, reprofileBackEdges) << backOff)
+}
+
+// trapAt returns the count of deoptimisations for a reason at a bytecode, or nil.
+func trapAt(m *layout.Method, bci int, reason ssa.Reason) *layout.Trap {
+	if h := m.History.Get(); h != nil {
+		for trap := h.Traps.Get(); trap != nil; trap = trap.Next.Get() {
+			if int(trap.BCI) == bci && trap.Reason == uint8(reason) {
+				return trap
+			}
+		}
+	}
+	return nil
+}
+
+// countTraps adds to the count of lost bets at a bytecode. The caller holds JIT.mu.
+func countTraps(m *layout.Method, bci int, reason ssa.Reason, count uint8) {
+	const most = 100
+	trap := trapAt(m, bci, reason)
+	if trap == nil {
+		h := historyOf(m)
+		trap = layout.New[layout.Trap](m.Holder.Get().MutableArena.Get())
+		trap.BCI, trap.Reason = uint16(bci), uint8(reason)
+		trap.Next.Set(h.Traps.Get())
+		h.Traps.Set(trap)
+	}
+	trap.Count = min(trap.Count+count, most)
+}

@@ -1,0 +1,114 @@
+package jit
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"cortado/runtime/layout"
+	"cortado/runtime/options"
+)
+
+// A task is a method to compile.
+type task struct {
+	method *layout.Method
+	loop   int // the bytecode index to enter at, or layout.NoLoop
+}
+
+// A waiting task is ranked by how fast its method has run since it joined the queue.
+type waiting struct {
+	task
+	since time.Time
+	work  uint32 // what workOf gave then
+}
+
+// A queue holds the tasks for the background workers.
+type queue struct {
+	tasks         []waiting
+	wake          chan struct{}
+	workers, most int
+	idleMu        sync.Mutex // guards JIT.idle
+}
+
+// backlog is how many tasks may wait for each worker before another one starts.
+const backlog = 8
+
+func (q *queue) init(o *options.Options, processors int) {
+	if q.most = o.Int(options.CICompilerCount); q.most == 0 {
+		q.most = min(max(processors/2, 1), 4)
+	}
+	q.wake = make(chan struct{}, q.most)
+}
+
+// workOf estimates how much the interpreter has done in a method, modulo 2^32.
+func workOf(m *layout.Method) uint32 {
+	p := m.Profile.Get()
+	return 4*p.Calls() + p.BackEdges()
+}
+
+func (w *waiting) heat(now time.Time) float64 {
+	const headStart, patience = 100, time.Millisecond // so that a new task is neither first nor last by default
+	return float64(workOf(w.method)-w.work+headStart) / float64(now.Sub(w.since)+patience)
+}
+
+func (j *JIT) enqueue(task task) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	q := &j.queue
+	q.tasks = append(q.tasks, waiting{task, time.Now(), workOf(task.method)})
+	if q.workers < q.most && len(q.tasks) > q.workers*backlog {
+		q.workers++
+		go j.work()
+	}
+	select {
+	case q.wake <- struct{}{}:
+	default:
+	}
+}
+
+// dequeue takes the hottest task. Its method is nil if there is none.
+func (j *JIT) dequeue() task {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	q, now := &j.queue, time.Now()
+	if len(q.tasks) == 0 {
+		return task{}
+	}
+	hottest, most := 0, 0.0
+	for i := range q.tasks {
+		if heat := q.tasks[i].heat(now); heat > most {
+			hottest, most = i, heat
+		}
+	}
+	next := q.tasks[hottest].task
+	q.tasks = slices.Delete(q.tasks, hottest, hottest+1)
+	return next
+}
+
+// work is the life of a background worker.
+func (j *JIT) work() {
+	w := j.borrowWorker()
+	for w != nil {
+		if !w.run(j.dequeue) {
+			<-j.queue.wake
+		}
+	}
+}
+
+// borrowWorker returns a worker that nobody is using, or nil if none can be made. The caller does not hold the VM.
+func (j *JIT) borrowWorker() *worker {
+	j.queue.idleMu.Lock()
+	defer j.queue.idleMu.Unlock()
+	if last := len(j.idle) - 1; last >= 0 {
+		w := j.idle[last]
+		j.idle = j.idle[:last]
+		return w
+	}
+	return j.newWorker()
+}
+
+func (j *JIT) returnWorker(w *worker) {
+	j.queue.idleMu.Lock()
+	defer j.queue.idleMu.Unlock()
+	j.idle = append(j.idle, w)
+}

@@ -1,0 +1,87 @@
+package jit
+
+import (
+	"cmp"
+	"slices"
+
+	"cortado/runtime/layout"
+)
+
+const granule = 1 << layout.CodeGranuleShift
+
+// A space hands out blocks of one half of the code cache. Nothing is freed singly: a sweep lists the blocks that are
+// still needed, and what lies between them is free.
+type space struct {
+	start, size uint32
+	top         *uint32 // in layout.CodeCache
+	gaps        []block
+}
+
+type block struct{ start, size uint32 }
+
+func wholeGranules(size uint32) uint32 { return (size + granule - 1) &^ (granule - 1) }
+
+// take returns the offset of a new block, or zero if there is no room.
+func (s *space) take(size uint32) uint32 {
+	size = wholeGranules(size)
+	for i := len(s.gaps) - 1; i >= 0; i-- {
+		if gap := &s.gaps[i]; gap.size >= size {
+			start := gap.start
+			if *gap = (block{start + size, gap.size - size}); gap.size == 0 {
+				s.gaps = slices.Delete(s.gaps, i, i+1)
+			}
+			return start
+		}
+	}
+	if *s.top+size > s.size {
+		return 0
+	}
+	*s.top += size
+	return s.start + *s.top - size
+}
+
+// keepOnly frees all but the given blocks.
+func (s *space) keepOnly(used []block) {
+	slices.SortFunc(used, func(a, b block) int { return cmp.Compare(a.start, b.start) })
+	end := s.start
+	s.gaps = s.gaps[:0]
+	for _, b := range used {
+		if b.start > end {
+			s.gaps = append(s.gaps, block{end, b.start - end})
+		}
+		end = b.start + wholeGranules(b.size)
+	}
+	*s.top = end - s.start
+}
+
+// sweep frees the code that can no longer run. If what is in use fills more than half of the cache, it first evicts
+// the older part of that; a method that is still hot is compiled again. The world is stopped.
+func (j *JIT) sweep() {
+	running := map[*layout.Code]bool{}
+	for _, a := range j.compiledFrames {
+		running[a.Code] = true
+	}
+	var code, tables []block
+	var kept uint32
+	link := &j.vm.Globals.CodeCache.All
+	for c := link.Get(); c != nil; c = c.Next.Get() {
+		if c.State == layout.CodeInUse && !running[c] {
+			if kept += max(c.Size, c.TablesSize); kept > j.code.size/2 {
+				j.retire(c, "evicted")
+			}
+		}
+		if c.State == layout.CodeInUse || running[c] {
+			code, tables = append(code, block{uint32(c.Start), c.Size}), append(tables, block{idOf(c), c.TablesSize})
+			link = &c.Next
+			continue
+		}
+		if c.State != layout.CodeInvalid {
+			c.State = layout.CodeInvalid
+			dropAssumptions(c)
+		}
+		link.Set(c.Next.Get())
+	}
+	j.young = slices.DeleteFunc(j.young, func(c *layout.Code) bool { return c.State == layout.CodeInvalid && !running[c] })
+	j.code.keepOnly(code)
+	j.tables.keepOnly(tables)
+}
