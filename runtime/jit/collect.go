@@ -56,7 +56,7 @@ func (j *JIT) namesYoung(code *layout.Code) bool {
 	return slices.ContainsFunc(code.Kept.Slice(), j.vm.Heap.IsYoung)
 }
 
-// Unload forgets the tasks of dead classes, and frees their code.
+// Unload takes dead classes out of the queue and the profiles, and frees their code.
 func (j *JIT) Unload(dead []*layout.Class) {
 	isDead := make(map[*layout.Class]bool, len(dead))
 	for _, c := range dead {
@@ -64,4 +64,12 @@ func (j *JIT) Unload(dead []*layout.Class) {
 	}
 	j.queue.tasks = slices.DeleteFunc(j.queue.tasks, func(w waiting) bool { return isDead[w.method.Holder.Get()] })
 	j.sweep()
+	for _, c := range j.classes.All() {
+		methods := c.Methods.Slice()
+		for i := range methods {
+			if p := methods[i].Profile.Get(); p != nil {
+				p.ForgetClasses(func(c *layout.Class) bool { return isDead[c] })
+			}
+		}
+	}
 }

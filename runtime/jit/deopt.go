@@ -213,6 +213,5 @@ func (d *deoptimizer) finishCall(f *interpretedFrame) {
 	case 2:
 		f.stack = append(f.stack, 0, result)
 	}
-	f.bci = bytecode.Decode(f.method.Bytecode.Slice(), f.bci).Next()
+	f.bci = bytecode.Decode(f.method.Bytecode.Slice(), f.bci).Next
 }
-

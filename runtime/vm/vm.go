@@ -10,6 +10,7 @@ import (
 	"cortado/runtime/heap"
 	"cortado/runtime/heapdump"
 	"cortado/runtime/interp"
+	"cortado/runtime/jit"
 	"cortado/runtime/layout"
 	"cortado/runtime/native"
 	"cortado/runtime/options"
@@ -19,9 +20,10 @@ import (
 // A VM is a booted Java virtual machine. The goroutine that made it is its main thread, and is locked to its OS thread
 // until Close.
 type VM struct {
-	shared  *thread.VM
-	classes *class.System
-	main    *thread.Thread
+	shared   *thread.VM
+	classes  *class.System
+	compiler *jit.JIT // nil under -Xint
+	main     *thread.Thread
 
 	provided sync.Map // from *layout.Method to the reflect.Value of a function
 	guestsMu sync.Mutex
@@ -67,7 +69,12 @@ func assemble(o *options.Options) (*VM, error) {
 	}
 	interp.Generate(memory, o)
 	v.classes = class.New(v.shared, source)
-	interp.New(v.shared, v.classes)
+	interpreter := interp.New(v.shared, v.classes)
+	if o.Mode != options.Interpreted {
+		if v.compiler, err = jit.New(v.shared, v.classes, interpreter); err != nil {
+			return nil, err
+		}
+	}
 	heapdump.Install(v.shared)
 	native.Install(v.shared)
 	v.acceptProvided()
