@@ -16,7 +16,7 @@ import (
 	"strings"
 )
 
-//go:embed kernels/*.java Repeat.java
+//go:embed kernels/*.java loads/*.java Repeat.java
 var sources embed.FS
 
 // A Program is what follows the VM's name and flags on a command line.
@@ -75,11 +75,16 @@ func (w Workshop) compile(ctx context.Context, files ...string) error {
 
 // Kernels compiles the project's kernels whose names match, and returns them as programs.
 func (w Workshop) Kernels(ctx context.Context, only *regexp.Regexp, iterations, scale int) ([]Program, error) {
-	all, err := fs.Glob(sources, "kernels/*.java")
+	return w.suite(ctx, "kernels/*.java", only, iterations, scale)
+}
+
+// suite compiles the programs in some files whose names match, with the files that they need.
+func (w Workshop) suite(ctx context.Context, pattern string, only *regexp.Regexp, iterations, scale int, files ...string) ([]Program, error) {
+	all, err := fs.Glob(sources, pattern)
 	if err != nil {
 		return nil, err
 	}
-	var files, names []string
+	var names []string
 	var programs []Program
 	for _, file := range all {
 		name := strings.TrimSuffix(filepath.Base(file), ".java")

@@ -82,6 +82,8 @@ var metrics = []metric{
 	{"peakBytes", "memory", "peak-B", byteSize, func(r Run) (float64, bool) { return float64(r.PeakBytes), true }},
 	{peakKey, "peak iteration", "peak-sec/op", seconds, Run.peak},
 	{"secondsToPeak", "time to peak", "to-peak-sec", seconds, Run.timeToPeak},
+	{"youngPauseSeconds", "young pause, 99%", "young-pause-sec", seconds, Run.longYoungPause},
+	{"fullPauseSeconds", "full pause", "full-pause-sec", seconds, Run.usualFullPause},
 	{"methodsCompiled", "compiled", "methods", count, total("methods compiled", 1)},
 	{"compileSeconds", "compile time", "compile-sec", seconds, total("compile time", 1e-3)},
 	{"codeBytes", "code size", "code-B", byteSize, total("code size", 1)},

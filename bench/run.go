@@ -21,12 +21,14 @@ import (
 
 // A Run is one successful execution of a program. Times are in seconds.
 type Run struct {
-	Wall       float64            `json:"wallSeconds"`
-	CPU        float64            `json:"cpuSeconds"`
-	PeakBytes  int64              `json:"peakBytes"`
-	Iterations []float64          `json:"iterationSeconds,omitempty"` // from lines "iteration_ns N" on standard error
-	Compiler   map[string]float64 `json:"compiler,omitempty"`         // the rows of -XX:+CITime
-	Output     string             `json:"outputSHA256"`
+	Wall        float64            `json:"wallSeconds"`
+	CPU         float64            `json:"cpuSeconds"`
+	PeakBytes   int64              `json:"peakBytes"`
+	Iterations  []float64          `json:"iterationSeconds,omitempty"` // from lines "iteration_ns N" on standard error
+	YoungPauses []float64          `json:"-"`                          // from -Xlog:gc on standard error
+	FullPauses  []float64          `json:"-"`
+	Compiler    map[string]float64 `json:"compiler,omitempty"` // the rows of -XX:+CITime
+	Output      string             `json:"outputSHA256"`
 }
 
 // A failure is a run's bad end, as opposed to a fault that stops the experiment.
@@ -81,6 +83,8 @@ func (r *Run) readErrors(file *os.File) (complaint string) {
 		_, number, marked := bytes.Cut(line, []byte(iterationMark))
 		if nanoseconds, err := strconv.ParseInt(string(number), 10, 64); marked && err == nil && nanoseconds > 0 {
 			r.Iterations = append(r.Iterations, time.Duration(nanoseconds).Seconds())
+		} else if r.notePause(line) {
+			continue
 		} else if quoted++; quoted <= quotedLines {
 			complaint += "\n" + strings.ToValidUTF8(string(line[:min(len(line), quotedWidth)]), "")
 		}

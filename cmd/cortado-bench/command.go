@@ -27,9 +27,10 @@ type command struct {
 }
 
 const (
-	verbCompare = "compare"
-	verbSweep   = "sweep"
-	verbDemo    = "demo"
+	verbCompare    = "compare"
+	verbSweep      = "sweep"
+	verbCollectors = "collectors"
+	verbDemo       = "demo"
 )
 
 func parse(arguments []string) (*command, error) {
@@ -43,7 +44,7 @@ func parse(arguments []string) (*command, error) {
 		}
 	}
 	switch c.verb {
-	case verbCompare:
+	case verbCompare, verbCollectors:
 	case verbDemo:
 		options = append([]string{"--only=CoreReversi", "--iterations=6", "--runs=1", "--settings=" + bench.Interpreter + "," + bench.Cold}, options...)
 	case verbSweep:

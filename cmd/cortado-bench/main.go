@@ -95,16 +95,21 @@ func (c *command) chooseSettings(e *bench.Experiment, jdk *classpath.JDK) (err e
 		return fmt.Errorf("cannot find cortado; name it with --vm: %w", err)
 	}
 	cortado := []string{vm, "--jdk=" + jdk.Home}
-	if c.verb == verbSweep {
+	switch hotSpot := []string{cmp.Or(c.hotSpot, filepath.Join(jdk.Home, "bin", "java"))}; c.verb {
+	case verbSweep:
 		e.Flag, e.Settings, err = bench.Sweep(c.swept, cortado)
-	} else {
-		hotSpot := cmp.Or(c.hotSpot, filepath.Join(jdk.Home, "bin", "java"))
-		e.Settings, err = bench.Comparison(strings.Split(c.settings, ","), cortado, []string{hotSpot})
+	case verbCollectors:
+		e.Settings = bench.Collectors(cortado, hotSpot)
+	default:
+		e.Settings, err = bench.Comparison(strings.Split(c.settings, ","), cortado, hotSpot)
 	}
 	return err
 }
 
 func (c *command) programs(ctx context.Context, workshop bench.Workshop) (_ []bench.Program, err error) {
+	if c.program == nil && c.verb == verbCollectors {
+		return workshop.Loads(ctx, c.only, c.iterations, c.scale)
+	}
 	if c.program == nil {
 		return workshop.Kernels(ctx, c.only, c.iterations, c.scale)
 	}
