@@ -100,13 +100,7 @@ func (s *System) NestHost(t *thread.Thread, c *layout.Class) *layout.Class {
 	}
 	host := c
 	if index := classfile.Index(Attribute(c, classfile.AttrNestHost)); index != 0 && !c.Is(layout.ClassHidden) {
-		var named *layout.Class
-		if t == nil {
-			named = s.ResolveClass(nil, c, index)
-		} else if exception := t.Try(func() { named = s.ResolveClass(t, c, index) }); exception != nil &&
-			IsInstanceOf(exception, "java/lang/VirtualMachineError") {
-			t.ThrowObject(exception)
-		}
+		named := s.TryResolveClass(t, c, index)
 		if named != nil && named.Package.ID() == c.Package.ID() && listsClass(named, Attribute(named, classfile.AttrNestMembers), c) {
 			host = named
 		}

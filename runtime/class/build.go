@@ -367,6 +367,9 @@ func (b *builder) buildMethod(m *layout.Method, member *classfile.Member, o owne
 		}
 	}
 	if m.IsStatic() {
+		if b.Loader == b.boot && isPrivilegedCall(b.file.ClassName(), name.String()) {
+			m.Traits = m.Traits&^layout.MethodForceInline | layout.MethodDontInline | layout.MethodPrivileged
+		}
 		return
 	}
 	if b.file.Flags.Has(classfile.Interface) && !m.Access.Has(layout.AccAbstract) {

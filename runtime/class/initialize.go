@@ -129,3 +129,15 @@ func CheckInstantiable(t *thread.Thread, c *layout.Class) {
 		throw(t, "java/lang/InstantiationError", "%s", c.JavaName())
 	}
 }
+
+// Instantiate initialises a class and returns a zeroed instance, throwing as reflection does if it can have none.
+func (s *System) Instantiate(t *thread.Thread, c *layout.Class) *layout.Object {
+	if c.Access.Has(layout.AccInterface | layout.AccAbstract) {
+		t.Throw("java/lang/InstantiationException", c.JavaName())
+	}
+	if c.Shape == layout.ShapeMirror {
+		t.Throw("java/lang/IllegalAccessException", c.JavaName())
+	}
+	s.Initialize(t, c)
+	return t.NewInstance(c)
+}

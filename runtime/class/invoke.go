@@ -154,19 +154,25 @@ func (s *System) resolveCallSite(t *thread.Thread, from *layout.Class, index uin
 	return adapterCall(from, link.Get(), slot)
 }
 
-// polymorphicDeclaration returns the signature-polymorphic method (JVMS 2.9.3) that a reference names, or nil.
+// IsSignaturePolymorphic reports whether m is one of the declarations that JVMS 2.9.3 describes.
+func IsSignaturePolymorphic(m *layout.Method) bool {
+	const flags = layout.AccNative | layout.AccVarargs
+	if m.Access&flags != flags {
+		return false
+	}
+	holder := m.Holder.Get().Name.Get().String()
+	return holder == methodHandleClass || holder == varHandleClass
+}
+
+// polymorphicDeclaration returns the signature-polymorphic method that a reference names, or nil.
 func polymorphicDeclaration(r Reference) *layout.Method {
 	if r.Class.Loader.Get().Role != layout.LoaderBoot || !strings.HasPrefix(r.Class.Name.Get().String(), invokePackage) {
 		return nil
 	}
 	for c := r.Class; c != nil; c = c.Super.Get() {
-		if name := c.Name.Get().String(); name != methodHandleClass && name != varHandleClass {
-			continue
-		}
 		methods := c.Methods.Slice()
 		for i := range methods {
-			const flags = layout.AccNative | layout.AccVarargs
-			if m := &methods[i]; m.Name.Get() == r.Name && m.Access&flags == flags {
+			if m := &methods[i]; m.Name.Get() == r.Name && IsSignaturePolymorphic(m) {
 				return m
 			}
 		}

@@ -125,3 +125,12 @@ func roleOf(loader *layout.Class) layout.LoaderRole {
 	}
 	return layout.LoaderCustom
 }
+
+func isPrivilegedCall(class, method string) bool {
+	return method == "executePrivileged" && class == "java/security/AccessController"
+}
+
+// guarded reports whether there is a security manager.
+func (s *System) guarded() bool {
+	return s.tables.Fields.SecurityManager.Get(s.tables.System.Get().MirrorObject()) != nil
+}

@@ -21,11 +21,10 @@ var (
 	}
 )
 
-// The most dimensions that an array type has, and the most bytes that a name has.
-const (
-	maxDimensions = 255
-	maxNameLength = 1<<16 - 1
-)
+// MaxDimensions is the most dimensions that an array type has.
+const MaxDimensions = 255
+
+const maxNameLength = 1<<16 - 1
 
 // BootClass loads a class or array type with the boot loader, or throws NoClassDefFoundError.
 func (s *System) BootClass(t *thread.Thread, name string) *layout.Class {
@@ -72,7 +71,7 @@ func throwWithCause(t *thread.Thread, class, message string, cause thread.Handle
 // the name is malformed.
 func elementName(name string) (element string, kind bytecode.Kind, dimensions int, ok bool) {
 	rest := strings.TrimLeft(name, "[")
-	if dimensions = len(name) - len(rest); dimensions > maxDimensions || !classfile.ValidFieldDescriptor(rest) {
+	if dimensions = len(name) - len(rest); dimensions > MaxDimensions || !classfile.ValidFieldDescriptor(rest) {
 		return "", bytecode.Void, 0, false
 	}
 	if kind = bytecode.KindOf(rest[0]); kind == bytecode.Ref {
@@ -125,7 +124,7 @@ func (s *System) knownDelegate(l *layout.Loader, name string) *layout.Loader {
 	if l.Role == layout.LoaderReflection {
 		return s.knownLoader(s.tables.Fields.LoaderParent.Get(s.LoaderObject(l)))
 	}
-	if l.IsPermanent() && !s.tables.Guarded {
+	if l.IsPermanent() && !s.guarded() {
 		if m := s.bootLayerModule(packageName(name)); m != nil {
 			return m.Loader.Get()
 		}
@@ -231,10 +230,6 @@ func (s *System) loadFromModule(t *thread.Thread, m *layout.Module, name string)
 	return b.define(t, data)
 }
 
-// Guard says that a security manager may be in use. From then on the JDK's loaders are always asked, and so check
-// access to packages.
-func (s *System) Guard() { s.tables.Guarded = true }
-
 // LoadFrom is [System.Load] for a name that occurs in the class from.
 func (s *System) LoadFrom(t *thread.Thread, from *layout.Class, name string) *layout.Class {
 	if from.Is(layout.ClassHidden) && name == from.Name.Get().String() {
@@ -247,7 +242,7 @@ func (s *System) LoadFrom(t *thread.Thread, from *layout.Class, name string) *la
 
 // CheckPackageAccess lets the security manager, if there is one, refuse code in from a class that a loader gave.
 func (s *System) CheckPackageAccess(t *thread.Thread, from *layout.Class, l *layout.Loader, c *layout.Class) {
-	if !s.tables.Guarded || l == s.boot || from == nil || s.DomainOf(from) == nil || c.Innermost().Is(layout.ClassPrimitive) {
+	if l == s.boot || !s.guarded() || from == nil || s.DomainOf(from) == nil || c.Innermost().Is(layout.ClassPrimitive) {
 		return
 	}
 	needThread(t)

@@ -214,11 +214,9 @@ func (s *System) addEdge(from *layout.Module, list *layout.Link[layout.ModuleEdg
 	to.Loader.Get().InEdges = true
 }
 
-// AddReads makes a module read another or, for nil, every unnamed module.
+// AddReads makes a module read another.
 func (s *System) AddReads(from, to *layout.Module) {
-	if to == nil {
-		from.ReadsAllUnnamed = true
-	} else if from.IsNamed() {
+	if from.IsNamed() {
 		s.addEdge(from, &from.Reads, to)
 	}
 }

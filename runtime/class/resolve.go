@@ -36,6 +36,18 @@ func (s *System) ResolveClass(t *thread.Thread, from *layout.Class, index uint16
 	return c
 }
 
+// TryResolveClass is like ResolveClass, but returns nil for any exception other than a VirtualMachineError.
+func (s *System) TryResolveClass(t *thread.Thread, from *layout.Class, index uint16) (c *layout.Class) {
+	if t == nil {
+		return s.ResolveClass(nil, from, index)
+	}
+	exception := t.Try(func() { c = s.ResolveClass(t, from, index) })
+	if exception != nil && IsInstanceOf(exception, "java/lang/VirtualMachineError") {
+		t.ThrowObject(exception)
+	}
+	return c
+}
+
 // FindClass returns what ResolveClass would if that needs no loading and cannot throw, and otherwise nil. Like all the
 // Find methods, any goroutine may call it while no collection runs.
 func (s *System) FindClass(from *layout.Class, index uint16) *layout.Class {

@@ -78,6 +78,8 @@ func (s *System) Bootstrap(t *thread.Thread) {
 		s.layOutMirror(c)
 		s.makeMirror(t, c)
 	}
+	s.tables.System.Set(s.BootClass(t, "java/lang/System"))
+	s.tables.Fields.SecurityManager = layout.RefOffset(s.tables.System.Get().DeclaredField("security").Offset)
 	for kind := bytecode.Void; kind < bytecode.Ref; kind++ {
 		s.tables.Primitives[kind].Set(s.newPrimitive(t, kind))
 		if kind != bytecode.Void {

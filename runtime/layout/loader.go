@@ -82,13 +82,13 @@ type Subtype struct {
 
 // ClassTables is the VM-wide part of what package class keeps.
 type ClassTables struct {
-	Loaders                 Link[Loader] // every loader, through Loader.Next
-	Boot                    Link[Loader]
-	JavaBase                Link[Module]
-	Primitives              [bytecode.Ref]Link[Class] // by bytecode.Kind
-	BuiltIn                 [3]Link[Loader]           // the boot, platform and application loaders, once each has a module from the JDK's image
-	Cloneable, Serializable Link[Class]
-	Fields                  JDKFields
+	Loaders                         Link[Loader] // every loader, through Loader.Next
+	Boot                            Link[Loader]
+	JavaBase                        Link[Module]
+	Primitives                      [bytecode.Ref]Link[Class] // by bytecode.Kind
+	BuiltIn                         [3]Link[Loader]           // the boot, platform and application loaders, once each has a module from the JDK's image
+	System, Cloneable, Serializable Link[Class]
+	Fields                          JDKFields
 
 	SymbolArena Link[Arena]
 	Symbols     Table
@@ -102,12 +102,12 @@ type ClassTables struct {
 	Unloadable       uint32 // how many classes that are not permanent there are now
 	HiddenSerial     uint32
 	ModulesReady     bool // the boot layer is complete
-	Guarded          bool // there may be a security manager
 }
 
 // JDKFields is the fields of Class, ClassLoader and Module that loading uses.
 type JDKFields struct {
 	MirrorLoader, MirrorModule, MirrorComponent, MirrorData, MirrorDomain, MirrorFailure RefOffset
 	LoaderKept, LoaderUnnamedModule, LoaderParent, ModuleLoader                          RefOffset
+	SecurityManager                                                                      RefOffset // static, in System
 	LoaderRecord, ModuleRecord                                                           Offset[int32]
 }

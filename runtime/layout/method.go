@@ -20,6 +20,8 @@ const (
 	MethodIntrinsic                                // @IntrinsicCandidate
 	MethodReservedStack                            // @ReservedStackAccess
 	MethodPolymorphic                              // invokeBasic or linkTo*, made for one descriptor
+	// MethodPrivileged marks AccessController.executePrivileged. Stack walks read its locals, so it is never compiled or inlined.
+	MethodPrivileged
 )
 
 // NoDispatch is the DispatchIndex of a method that is always called directly.

@@ -3,18 +3,24 @@
 package native
 
 import (
+	"cortado/runtime/native/classes"
+	"cortado/runtime/native/invoke"
 	"cortado/runtime/native/lang"
 	"cortado/runtime/native/management"
 	"cortado/runtime/native/memory"
 	"cortado/runtime/native/misc"
+	"cortado/runtime/native/reflection"
 	"cortado/runtime/native/strictmath"
 	"cortado/runtime/thread"
 )
 
 var packages = [...][]thread.Native{
+	classes.Natives[:],
+	invoke.Natives[:],
 	lang.Natives[:],
 	management.Natives[:],
 	memory.Natives[:],
 	misc.Natives[:],
+	reflection.Natives[:],
 	strictmath.Natives[:],
 }

@@ -1,0 +1,125 @@
+package invoke
+
+import (
+	"sync"
+
+	"cortado/runtime/class"
+	"cortado/runtime/layout"
+	"cortado/runtime/native/lang"
+	"cortado/runtime/thread"
+)
+
+const (
+	walkerClass = "java/lang/StackStreamFactory$AbstractStackWalker"
+	frameClass  = "java/lang/StackFrameInfo"
+)
+
+var (
+	frameMember = thread.RefField{Class: frameClass, Name: "memberName"}
+	frameBCI    = thread.Field[int32]{Class: frameClass, Name: "bci"}
+	doStackWalk = thread.Method{Class: walkerClass, Name: "doStackWalk", Descriptor: "(JIIII)Ljava/lang/Object;"}
+)
+
+// A walkMode is a set of StackStreamFactory's flags.
+type walkMode int64
+
+const (
+	classesOnly walkMode = 0x2
+	callerClass walkMode = 0x4
+	showHidden  walkMode = 0x20
+	liveFrames  walkMode = 0x100
+)
+
+// A walk is a traversal of the frames below one call of callStackWalk, which stay as they are while it lasts.
+type walk struct {
+	thread *thread.Thread
+	base   uintptr // the native's frame, which is also the anchor that Java holds
+	mode   walkMode
+	given  int               // how many frames have been skipped or handed out
+	ahead  []thread.Position // the ones after those, as far as they have been read
+}
+
+// walks holds the walks in progress, by anchor.
+type walks struct{ sync.Map }
+
+func isWalkerFrame(m *layout.Method) bool {
+	holder := m.Holder.Get()
+	name, super := holder.Name.Get().String(), holder.Super.Get()
+	return name == "java/lang/StackWalker" || name == walkerClass || super != nil && super.Name.Get().String() == walkerClass
+}
+
+// next returns up to count more frames. Each time that it goes back to the stack it reads twice as far.
+func (w *walk) next(count int) []thread.Position {
+	if len(w.ahead) < count {
+		w.ahead = nil
+		reached, started, skip := false, false, w.given
+		for f := range w.thread.Frames {
+			reached = reached || f.Activation.Header.Address() == w.base
+			started = started || reached && !isWalkerFrame(f.Method)
+			if !started || f.Method.Is(layout.MethodHidden) && (w.mode&showHidden == 0 || w.mode&callerClass != 0) {
+				continue
+			}
+			if skip--; skip < 0 {
+				if w.ahead = append(w.ahead, f.Position); len(w.ahead) >= count+w.given {
+					break
+				}
+			}
+		}
+	}
+	batch := w.ahead[:min(count, len(w.ahead))]
+	w.ahead, w.given = w.ahead[len(batch):], w.given+len(batch)
+	return batch
+}
+
+// fill describes the next frames in an array from an index on, and returns the index after them.
+func (w *walk) fill(frames *layout.Object, start, count int32) int32 {
+	t, batch := w.thread, w.next(min(int(count), frames.Len()-int(start)))
+	for i, p := range batch {
+		holder := p.Method.Holder.Get()
+		if w.mode&callerClass != 0 && i == 0 && p.Method.Is(layout.MethodCallerSensitive) {
+			t.Throwf("java/lang/UnsupportedOperationException",
+				"StackWalker::getCallerClass called from @CallerSensitive %s method", class.DescribeMethod(p.Method))
+		}
+		if w.mode&classesOnly != 0 {
+			frames.SetAt(int(start)+i, holder.MirrorObject())
+			continue
+		}
+		frame := frames.At(int(start) + i)
+		setMethod(t, frameMember.Get(t, frame), p.Method, holder, class.DispatchOf(p.Method))
+		frameBCI.Set(t, frame, int32(p.BCI))
+	}
+	return start + int32(len(batch))
+}
+
+//cortado:native java/lang/StackStreamFactory$AbstractStackWalker.callStackWalk(JIII[Ljava/lang/Object;)Ljava/lang/Object;
+func callStackWalk(t *thread.Thread, this thread.Handle, mode walkMode, skip, batchSize, start int32, frames *layout.Object) *layout.Object {
+	if mode&liveFrames != 0 {
+		t.Throw("java/lang/UnsupportedOperationException", "this VM does not show the locals and operands of frames")
+	}
+	w := &walk{thread: t, base: t.ExitFrame().Address(), mode: mode, given: int(skip)}
+	end := w.fill(t.NonNull(frames), start, batchSize)
+	active := thread.State[walks](t.VM)
+	active.Store(w.base, w)
+	defer active.Delete(w.base)
+	return doStackWalk.Call(t, this.Value(), thread.Long(int64(w.base)),
+		thread.Int(skip), thread.Int(batchSize), thread.Int(start), thread.Int(end)).Object(t)
+}
+
+//cortado:native java/lang/StackStreamFactory$AbstractStackWalker.fetchStackFrames(JJII[Ljava/lang/Object;)I
+func fetchStackFrames(t *thread.Thread, _ walkMode, anchor int64, batchSize, start int32, frames *layout.Object) int32 {
+	w, ok := thread.State[walks](t.VM).Load(uintptr(anchor))
+	if !ok || w.(*walk).thread != t {
+		t.Throw(internalError, "the stack walk has ended, or is another thread's")
+	}
+	return w.(*walk).fill(t.NonNull(frames), start, batchSize)
+}
+
+// The flags above are those of every supported JDK.
+//
+//cortado:native java/lang/StackStreamFactory.checkStackWalkModes()Z
+func checkStackWalkModes() bool { return true }
+
+//cortado:native java/lang/StackTraceElement.initStackTraceElement(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V
+func describeFrame(t *thread.Thread, element, frame *layout.Object) {
+	lang.FillStackTraceElement(t, element, thread.Position{Method: class.MemberMethod(frameMember.Get(t, frame)), BCI: int(frameBCI.Get(t, frame))})
+}
