@@ -47,6 +47,9 @@ func (t *Thread) NonNull(o *layout.Object) *layout.Object {
 
 // NewThrowable makes an exception as Throw does.
 func (t *Thread) NewThrowable(class, message string) *layout.Object {
+	if t.VM.Globals.Roots[layout.RootOutOfMemory] == 0 {
+		t.Crash(class + " before the JDK could make exceptions: " + message)
+	}
 	c := t.InitializedClass(class)
 	defer t.ReleaseHandles(t.MarkHandles())
 	exception := t.Handle(t.NewInstance(c))
