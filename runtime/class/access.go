@@ -108,3 +108,24 @@ func (s *System) NestHost(t *thread.Thread, c *layout.Class) *layout.Class {
 	c.NestHost.CompareAndSwap(nil, host)
 	return c.NestHost.Get()
 }
+
+// nestProblems returns what to add to the refusal of a private member, if either class has been denied the nest that it names.
+func (s *System) nestProblems(t *thread.Thread, from, holder *layout.Class, access layout.Access) (text string) {
+	for _, c := range [...]*layout.Class{from, holder} {
+		index := classfile.Index(Attribute(c, classfile.AttrNestHost))
+		if !access.Has(layout.AccPrivate) || index == 0 || c.Is(layout.ClassHidden) || s.NestHost(t, c) != c {
+			continue
+		}
+		host, reason := ResolvedClass(c, index), "current type is not listed as a nest member"
+		if host == nil {
+			text += fmt.Sprintf("), (Nest host resolution of %s with host %s failed", c.JavaName(), dotted(c.Pool.Symbol(index).String()))
+			continue
+		}
+		if host.Package.ID() != c.Package.ID() {
+			reason = "types are in different packages"
+		}
+		text += fmt.Sprintf("), (Type %s (loader: %s) is not a nest member of type %s (loader: %s): %s",
+			c.JavaName(), loaderName(t, c.Loader.Get()), host.JavaName(), loaderName(t, host.Loader.Get()), reason)
+	}
+	return text
+}

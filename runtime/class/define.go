@@ -109,7 +109,7 @@ func (b *builder) parse(t *thread.Thread, data []byte) string {
 	if b.Hidden {
 		name = b.hiddenName()
 	} else if b.Name != "" && b.Name != name {
-		t.Throwf(classfile.NoClassDefFoundError, "%s (wrong name: %s)", name, b.Name)
+		t.Throwf(classfile.NoClassDefFoundError, "%s (wrong name: %s)", b.Name, name)
 	}
 	if !b.Loader.IsJDK() && strings.HasPrefix(name, "java/") {
 		t.Throwf("java/lang/SecurityException", "Prohibited package name: %s", dotted(packageName(name)))

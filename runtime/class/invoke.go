@@ -74,10 +74,8 @@ func (s *System) makeMethodHandle(t *thread.Thread, from *layout.Class, index ui
 	pool := &from.Pool
 	handleKind, member := pool.First(index), pool.Second(index)
 	named := s.ResolveClass(t, from, pool.First(member))
-	if tag := pool.Tag(member); tag != classfile.TagFieldref && named.IsInterface() != (tag == classfile.TagInterfaceMethodref) {
-		_, name, descriptor := pool.Member(member)
-		t.Throwf(incompatibleChange, "Inconsistent constant pool data in classfile for class %s. Method '%s' at index %d has the wrong kind of constant",
-			named.Name.Get(), spellMethod("", name, descriptor), index)
+	if pool.Tag(member) != classfile.TagFieldref {
+		checkMethodTag(t, from, named, member)
 	}
 	name, kind := s.nameAndType(t, from, member)
 	return linkHandleConstant.Call(t, thread.Ref(from.MirrorObject()), thread.Int(int32(handleKind)),

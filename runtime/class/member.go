@@ -50,8 +50,8 @@ func (s *System) LinkField(t *thread.Thread, r Reference) *layout.Field {
 		return f
 	}
 	if !r.Unchecked && !s.mayAccessMember(t, r.From, r.Class, holder, f.Access) {
-		throw(t, illegalAccess, "class %s tried to access %sfield %s.%s (%s)",
-			r.From.JavaName(), describeAccess(f.Access), holder.JavaName(), r.Name, whereAre(t, r.From, holder, false))
+		throw(t, illegalAccess, "class %s tried to access %sfield %s.%s (%s%s)",
+			r.From.JavaName(), describeAccess(f.Access), holder.JavaName(), r.Name, whereAre(t, r.From, holder, false), s.nestProblems(t, r.From, holder, f.Access))
 	}
 	if name := s.constrainDescriptor(r.Descriptor.String(), r.From, holder); name != "" {
 		throw(t, linkageError, "loader constraint violation: when resolving field \"%s\" of type %s, the class loader %s of the current "+
@@ -111,8 +111,8 @@ func (s *System) checkMethodAccess(t *thread.Thread, r Reference, m *layout.Meth
 	holder := m.Holder.Get()
 	arrayClone := r.Class.IsArray() && r.Name.String() == "clone"
 	if !r.Unchecked && !arrayClone && !s.mayAccessMember(t, r.From, r.Class, holder, m.Access) {
-		throw(t, illegalAccess, "class %s tried to access %smethod %s (%s)",
-			r.From.JavaName(), describeAccess(m.Access), DescribeMethod(m), whereAre(t, r.From, holder, false))
+		throw(t, illegalAccess, "class %s tried to access %smethod %s (%s%s)",
+			r.From.JavaName(), describeAccess(m.Access), DescribeMethod(m), whereAre(t, r.From, holder, false), s.nestProblems(t, r.From, holder, m.Access))
 	}
 	if name := s.constrainDescriptor(m.Descriptor.Get().String(), r.From, holder); name != "" {
 		kind := "method"

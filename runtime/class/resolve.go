@@ -164,6 +164,9 @@ func (s *System) ResolveCall(t *thread.Thread, m *layout.Method, in bytecode.Ins
 		return s.resolveCallSite(t, from, in.Index, siteOf(m, in))
 	}
 	named := s.ResolveClass(t, from, from.Pool.First(in.Index))
+	if in.Op == bytecode.Invokestatic || in.Op == bytecode.Invokespecial {
+		checkMethodTag(t, from, named, in.Index)
+	}
 	call := Call{Method: s.resolveMethodEntry(t, from, named, in.Index), Class: named}
 	if slot := from.Pool.Slot(in.Index); slot != 0 && in.Op == bytecode.Invokevirtual && call.Method.Is(layout.MethodLambdaForm) {
 		return adapterCall(from, call.Method, slot)
@@ -178,6 +181,19 @@ func (s *System) ResolveCall(t *thread.Thread, m *layout.Method, in bytecode.Ins
 		call.Check = in.Op == bytecode.Invokeinterface && (call.Dispatch != Interface || call.Method.Holder.Get() != named)
 	}
 	return call
+}
+
+// checkMethodTag throws unless a method entry is of the sort that suits the class that it names.
+func checkMethodTag(t *thread.Thread, from, named *layout.Class, index uint16) {
+	if named.IsInterface() == (from.Pool.Tag(index) == classfile.TagInterfaceMethodref) {
+		return
+	}
+	sort := "Methodref"
+	if named.IsInterface() {
+		sort = "InterfaceMethodref"
+	}
+	_, name, descriptor := from.Pool.Member(index)
+	throw(t, incompatibleChange, "Method %s must be %s constant", quoteMethod(named, name, descriptor), sort)
 }
 
 func siteOf(m *layout.Method, in bytecode.Instruction) int {

@@ -1,0 +1,3 @@
+package shop;
+
+public interface Buyer { default String greet() { return "buyer"; } String pay(); }

@@ -1,0 +1,3 @@
+package shop;
+
+public sealed interface Guild { final class Member implements Guild {} }

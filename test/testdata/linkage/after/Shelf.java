@@ -1,0 +1,3 @@
+package shop;
+
+public abstract class Shelf { public abstract String label(); }
