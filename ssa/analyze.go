@@ -33,6 +33,7 @@ type scratch struct {
 	live         []bool
 	work, values []*Value
 	loops        []*Loop
+	escaper      escaper
 	builder      Builder
 }
 

@@ -104,15 +104,18 @@ func (b *Block) JumpOnlyTo(succ *Block) {
 }
 
 // Dominates reports whether every path to other passes through b. A block dominates itself.
-func (b *Block) Dominates(other *Block) bool {
-	for other.Depth > b.Depth {
-		if other.skip.Depth >= b.Depth {
-			other = other.skip
+func (b *Block) Dominates(other *Block) bool { return other.dominatorAt(b.Depth) == b }
+
+// dominatorAt returns b's dominator at a depth in the tree, or b if it is not that deep.
+func (b *Block) dominatorAt(depth int32) *Block {
+	for b.Depth > depth {
+		if b.skip.Depth >= depth {
+			b = b.skip
 		} else {
-			other = other.Idom
+			b = b.Idom
 		}
 	}
-	return other == b
+	return b
 }
 
 // SetIdom makes idom the immediate dominator of b, which as yet dominates no other block.

@@ -107,12 +107,12 @@ func (b *Builder) Select(t Test, yes, no *Value) *Value {
 // result and was not needed. A guard must go through [Builder.Guard] instead.
 func (b *Builder) Emit(v *Value) *Value {
 	switch {
+	case v.Op == OpLoadField && v.Args[0].Op == OpBox && v.Aux == v.Args[0].boxOffset():
+		return v.Args[0].Args[0]
 	case v.Op >= OpLoadField && v.Op <= OpStoreElement && v.Alias != AliasNone && !v.Is(FlagOrdered):
 		return b.access(v)
 	case v.Op.Has(Writes|Keep|Unique) || v.Is(FlagOrdered) || v.Op.Has(Reads) && v.Alias != AliasNone:
-		if v.Op != OpFence || v.Aux != FencePublish {
-			b.forget(v.Written())
-		}
+		b.forget(v.Written())
 		return b.append(v)
 	}
 	if better := b.fold(v); better != nil {

@@ -26,6 +26,7 @@ type Func struct {
 	pointers             slab[*Value]
 	blocks               []*Block // every block made so far, with its slices, for reuse
 	slots                []Slot
+	stale                bool // whether a pass has left work for simplify
 	epoch                uint32
 	scratch              scratch
 }

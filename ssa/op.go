@@ -82,6 +82,7 @@ const (
 
 	OpNew          // Sym: an initialised class; Aux: the instance's size. Zeroed. State
 	OpNewArray     // class length: the array class's link, and a length that is not negative; Mem: element type. Zeroed. State
+	OpBox          // number cache: as Integer.valueOf or Long.valueOf; Class, Mem, Alias, State; Aux: see [BoxAux]. The back end never sees one
 	OpMonitorEnter // object, not null. State: after the entry, with the lock held
 	OpMonitorExit  // object: the top entry of the lock stack. Never a safepoint
 
@@ -127,7 +128,6 @@ const (
 const (
 	FenceCompiler = iota // orders accesses in the compiler alone, which on amd64 is acquire and release
 	FenceFull            // also keeps earlier stores before later loads
-	FencePublish         // only keeps earlier stores to its argument, a new object, before later stores; emits nothing
 )
 
 // Effects says what an op does besides computing its result.
@@ -230,10 +230,11 @@ var ops = [NumOps]opInfo{
 	OpLoadThread:   {"loadthread", 0, loads},
 	OpAddress:      {"address", 2, Pinned | Unique},
 	OpArrayCopy:    {"arraycopy", 5, atomic},
-	OpFence:        {"fence", variadic, atomic},
+	OpFence:        {"fence", 0, atomic},
 
 	OpNew:          {"new", 0, allocates},
 	OpNewArray:     {"newarray", 2, allocates},
+	OpBox:          {"box", 2, allocates},
 	OpMonitorEnter: {"monitorenter", 1, atomic | HasState | Safepoint},
 	OpMonitorExit:  {"monitorexit", 1, atomic},
 

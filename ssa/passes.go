@@ -14,6 +14,16 @@ type pass struct {
 
 var passes = [...]pass{
 	{name: "simplify", run: simplify, required: true},
+	{name: "cleanup", run: cleanUp},
+	{name: "tidy", run: tidy},
+	{name: "escape", run: escape},
+	{name: "tidy", run: tidy},
+	{name: "escape", run: escapeAgain},
+	{name: "boxes", run: expandBoxes, required: true},
+	{name: "tidy", run: tidy},
+	{name: "cleanup", run: cleanUp},
+	{name: "locks", run: coarsenLocks},
+	{name: "stores", run: trimStores},
 	{name: "finish", run: finish, required: true},
 }
 

@@ -14,6 +14,7 @@ type edge struct{ from, to *Block }
 
 // simplify folds, numbers values, forwards loads, and removes checks and branches whose outcome is known.
 func simplify(f *Func, _ *Options) {
+	f.stale = false
 	f.removeTrivialPhis()
 	s := simplifier{Builder: f.Builder(), values: f.scratch.values}
 	for _, block := range f.Blocks[1:] {
@@ -31,6 +32,13 @@ func simplify(f *Func, _ *Options) {
 		f.removeTrivialPhis()
 	}
 	f.RemoveDeadCode()
+}
+
+// tidy simplifies again if a pass has made that worthwhile.
+func tidy(f *Func, o *Options) {
+	if f.stale {
+		simplify(f, o)
+	}
 }
 
 // removeTrivialPhis replaces each phi whose arguments are one value and itself.
@@ -117,9 +125,7 @@ func (s *simplifier) forgetLoop(header *Block) {
 			if len(s.memory) == 0 {
 				return
 			}
-			if v.Op != OpFence || v.Aux != FencePublish {
-				s.forget(v.Written())
-			}
+			s.forget(v.Written())
 		}
 	}
 }

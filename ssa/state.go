@@ -36,9 +36,14 @@ type State struct {
 	Resume    Resume
 	// Elided has bit i set if lock i is not on the thread's lock stack, so that deoptimisation must take it.
 	Elided uint32
+	// Protected says that an exception here would have handlers to search or locks to release, in this frame or a parent.
+	Protected bool
 
 	mark uint32
 }
+
+// MaxElided is the number of bits in State.Elided.
+const MaxElided = 32
 
 // Locals returns the frame's local variables.
 func (s *State) Locals() []*Value { return s.Values[:s.NumLocals] }

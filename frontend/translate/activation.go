@@ -17,6 +17,7 @@ type activation struct {
 	// The interpreter's frame, in the layout of a State.
 	values []*ssa.Value
 	locks  []*ssa.Value
+	elided uint32 // as in a State
 
 	in       bytecode.Instruction // the one being translated
 	operands int                  // the length of values before it
@@ -110,6 +111,7 @@ func (t *Translator) snapshot(a *activation, bci int, stack []*ssa.Value) *ssa.S
 	s := t.f.NewState(locals + len(stack) + len(a.locks))
 	s.Method, s.Pos = methodSymbol(a.method), ssa.Position{Scope: a.scope, BCI: uint16(bci)}
 	s.NumLocals, s.NumStack = uint16(locals), uint16(len(stack))
+	s.Elided = a.elided
 	copy(s.Values, a.values[:locals])
 	copy(s.Stack(), stack)
 	copy(s.Locks(), a.locks)
@@ -120,8 +122,10 @@ func (t *Translator) snapshot(a *activation, bci int, stack []*ssa.Value) *ssa.S
 			}
 		}
 	}
+	s.Protected = len(a.locks) > 0 || len(a.flow.Blocks[a.flow.BlockAt(bci)].Handlers) > 0
 	if a.caller != nil {
 		s.Parent = t.callState(a.caller)
+		s.Protected = s.Protected || s.Parent.Protected
 	}
 	return s
 }
@@ -159,7 +163,7 @@ func (t *Translator) callState(a *activation) *ssa.State {
 // restore makes the current frame that of a snapshot.
 func (a *activation) restore(s *ssa.State) {
 	a.values = append(a.values[:0], s.Values[:int(s.NumLocals)+int(s.NumStack)]...)
-	a.locks = append(a.locks[:0], s.Locks()...)
+	a.locks, a.elided = append(a.locks[:0], s.Locks()...), s.Elided
 }
 
 // withState emits an op that has no result but carries a state.

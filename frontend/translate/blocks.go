@@ -76,7 +76,7 @@ func (t *Translator) arrive(frame *ssa.State) {
 		}
 	}
 	switch {
-	case len(frame.Values) != len(model.Values): // they hold different numbers of locks
+	case len(frame.Values) != len(model.Values) || frame.Elided != model.Elided: // they hold different locks
 		t.deoptimize(ssa.ReasonNone, frame)
 	case entry.header == nil:
 		entry.arrivals = append(entry.arrivals, arrival{t.b.Suspend(), frame})

@@ -92,22 +92,12 @@ func (t *Translator) service(s layout.Service, result ssa.Type, operands ...*ssa
 	return v
 }
 
-// protected reports whether an exception at the current instruction needs more than the compiled frame's removal.
-func (t *Translator) protected() bool {
-	for a := t.a; a != nil; a = a.caller {
-		if len(a.locks) > 0 || len(a.flow.Handlers) > 0 && len(a.block().Handlers) > 0 {
-			return true
-		}
-	}
-	return false
-}
-
 // throwing emits an op that may throw. Its handlers are compiled if it is known to, and otherwise left to the interpreter.
 func (t *Translator) throwing(v *ssa.Value, known bool) *ssa.Value {
 	switch {
-	case !t.protected():
+	case !v.State.Protected:
 		return t.b.Emit(v)
-	case v.IsAllocation() || !known && !t.lost(ssa.ReasonException) && !t.oracle.Threw(t.a.method, t.a.in.BCI):
+	case v.IsAllocation() || v.Op == ssa.OpBox || !known && !t.lost(ssa.ReasonException) && !t.oracle.Threw(t.a.method, t.a.in.BCI):
 		v.Flags |= ssa.FlagCatchByDeopt
 		return t.b.Emit(v)
 	}
@@ -155,7 +145,7 @@ func (t *Translator) throw(exception *ssa.Value) {
 		t.rethrow(ssa.ReasonNone, stack)
 		return
 	}
-	t.unlockAll(a)
+	t.unlock(0)
 	if a.caller != nil {
 		a.unwinds = t.suspend(a.unwinds, exception)
 	} else {

@@ -1,6 +1,8 @@
 package translate
 
 import (
+	"slices"
+
 	"cortado/frontend/bytecode"
 	"cortado/runtime/layout"
 	"cortado/ssa"
@@ -166,7 +168,7 @@ func (t *Translator) leave(op bytecode.Op) {
 			t.mayEscape(result)
 		}
 	}
-	t.unlockAll(a)
+	t.unlock(0)
 	switch {
 	case a.caller != nil:
 		a.returns = t.suspend(a.returns, result)
@@ -193,9 +195,16 @@ func (a *activation) ownLocks() int {
 	return 0
 }
 
-// lock enters the monitor of an object, after which the frame goes on at next.
+// lock enters the monitor of an object, after which the frame goes on at next. It only notes an entry that is known to be nested.
 func (t *Translator) lock(object *ssa.Value, next int) {
 	a := t.a
+	for holder := a; holder != nil && len(a.locks) < ssa.MaxElided && !t.f.OSR; holder = holder.caller {
+		if slices.Contains(holder.locks, object) {
+			a.elided |= 1 << len(a.locks)
+			a.locks = append(a.locks, object)
+			return
+		}
+	}
 	a.locks = append(a.locks, object)
 	t.withState(ssa.OpMonitorEnter, t.snapshot(a, next, a.stack()), object)
 }
@@ -209,13 +218,13 @@ func (t *Translator) exitMonitor(object *ssa.Value) {
 		return
 	}
 	t.guard(ssa.Test{Cond: ssa.Eq, X: object, Y: a.locks[top]}, ssa.ReasonNone)
-	t.b.Op(ssa.OpMonitorExit, ssa.Void, a.locks[top])
-	a.locks = a.locks[:top]
+	t.unlock(top)
+	a.locks, a.elided = a.locks[:top], a.elided&^(1<<top)
 }
 
-// unlockAll releases the lock of a synchronized method. It leaves the frame as it is, for the other ways through it.
-func (t *Translator) unlockAll(a *activation) {
-	if len(a.locks) > 0 {
-		t.b.Op(ssa.OpMonitorExit, ssa.Void, a.locks[0])
+// unlock releases one of the frame's locks, if it has that many. It leaves the frame as it is, for the other ways through it.
+func (t *Translator) unlock(i int) {
+	if a := t.a; i < len(a.locks) && a.elided>>i&1 == 0 {
+		t.b.Op(ssa.OpMonitorExit, ssa.Void, a.locks[i])
 	}
 }

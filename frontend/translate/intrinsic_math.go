@@ -119,4 +119,30 @@ func (t *Translator) divideUnsigned(c call, op ssa.Op) *ssa.Value {
 	return s.finish(t.b.Binary(op, x, y))
 }
 
-func (t *Translator) box(call) *ssa.Value { return nil }
+// box translates Integer.valueOf and Long.valueOf, whose caches it must know.
+func (t *Translator) box(c call) *ssa.Value {
+	class := c.method.Holder.Get()
+	var descriptor string
+	switch nameOf(class) {
+	case "java/lang/Integer":
+		descriptor = "Ljava/lang/Integer$IntegerCache;"
+	case "java/lang/Long":
+		descriptor = "Ljava/lang/Long$LongCache;"
+	default:
+		return nil
+	}
+	holder := t.oracle.Declared(class, descriptor)
+	if holder == nil || holder.DeclaredField("cache") == nil {
+		return nil
+	}
+	cache, field := t.constantField(nil, holder.DeclaredField("cache")), class.DeclaredField("value")
+	if cache == nil || cache.Op != ssa.OpConstObject {
+		return nil
+	}
+	v := t.b.New(ssa.OpBox, ssa.Ref, c.args[0], cache)
+	v.Class, v.Flags, v.State = symbolOf(class), ssa.FlagNonNull|ssa.FlagExact, t.state()
+	v.Mem, v.Alias = c.args[0].Type, t.aliasOf(field)
+	v.Aux = ssa.BoxAux(uint8(class.InstanceSize), uint8(field.Offset), int32(t.oracle.Length(cache.Sym)))
+	t.allocated = true
+	return t.throwing(v, false)
+}

@@ -104,12 +104,27 @@ func (d *deoptimizer) allocate() {
 	t, made := d.thread, d.frame.Code.Made.Slice()
 	for _, o := range d.point.Objects {
 		c := made[slices.IndexFunc(made, func(m layout.MadeClass) bool { return m.Symbol == o.Class })].Class.In(t.VM.Memory)
-		if c.IsArray() {
+		if box := d.cachedBox(o); box != nil {
+			d.objects = append(d.objects, t.Handle(box))
+		} else if c.IsArray() {
 			d.objects = append(d.objects, t.Handle(t.NewArray(c, int(o.Length))))
 		} else {
 			d.objects = append(d.objects, t.Handle(t.NewInstance(c)))
 		}
 	}
+}
+
+// cachedBox returns the object that valueOf would give for a box that the code had left out, if that is a shared one.
+func (d *deoptimizer) cachedBox(o layout.DeoptObject) *layout.Object {
+	if len(o.Fields) != 2 || o.Fields[1].Offset != ssa.BoxCacheOffset {
+		return nil
+	}
+	unused := 64 - 8*o.Fields[0].Size
+	index := int64(d.value(o.Fields[0].Value))<<unused>>unused - ssa.BoxCacheLow
+	if cache := thread.Value(d.value(o.Fields[1].Value)).Object(d.thread); uint64(index) < uint64(cache.Len()) {
+		return cache.At(int(index))
+	}
+	return nil
 }
 
 // abandon is what remains when there is no memory for the frame's objects: the frame ends with the error, as on HotSpot.
@@ -155,6 +170,9 @@ func (d *deoptimizer) fillObjects() {
 	for i, description := range d.point.Objects {
 		o := d.objects[i].Get()
 		for _, field := range description.Fields {
+			if field.Offset == ssa.BoxCacheOffset {
+				continue
+			}
 			var bits [8]byte
 			binary.LittleEndian.PutUint64(bits[:], d.value(field.Value))
 			copy(o.Bytes(uintptr(field.Offset), uintptr(field.Offset)+uintptr(field.Size)), bits[:])

@@ -1,0 +1,555 @@
+package ssa
+
+// Partial escape analysis. An allocation starts out virtual: its fields are just values, and loads, stores, locks and tests
+// on it vanish. It is allocated, with all its fields stored at once, only on the paths where it escapes. States describe it
+// until then, for deoptimisation to allocate.
+//
+// The pass walks the blocks in order, keeping a table of the objects that are live. It first makes trial walks, which change
+// nothing. A trial guesses that objects stay virtual around loops, and that wherever one must be allocated there is a state
+// to allocate it in. Each wrong guess is written down as a restriction, and the trial is repeated. The first walk without a wrong
+// guess is then made again in earnest.
+
+import "slices"
+
+const (
+	maxTrials        = 8
+	maxTracked       = 48 // objects at one point
+	maxVirtualLength = 16
+)
+
+// An object is an allocation, or a phi of virtual objects.
+type object struct {
+	value    *Value // that stands for it in the graph
+	template *Value // an allocation like it
+	shape    *shape
+	lastUse  int32 // the index of the last block that may use it
+
+	// Restrictions.
+	neverVirtual bool
+	realLocks    bool     // it is allocated before it is locked
+	beforeLoops  []*Block // the headers of the loops before which it is allocated
+}
+
+// A shape lists the places that are stored to in virtual objects of one class.
+type shape struct {
+	slots  []Slot
+	stores []*Value // one for each slot, to copy
+}
+
+type shapeKey struct {
+	op    Op
+	class Symbol
+}
+
+// A tracked is an object's condition at one point.
+type tracked struct {
+	*object
+	fields []*Value // by slot, nil for zero; never changed in place
+	real   *Value   // nil while it is virtual
+	locks  int
+}
+
+// A point is what is known at one place in the walk.
+type point struct {
+	objects []tracked
+	resume  *State // a state from which nothing has been done that could not be done again, or nil
+}
+
+func (p *point) find(o *object) *tracked {
+	for i := range p.objects {
+		if p.objects[i].object == o {
+			return &p.objects[i]
+		}
+	}
+	return nil
+}
+
+func (t *tracked) field(slot int) *Value {
+	if slot >= 0 && slot < len(t.fields) {
+		return t.fields[slot]
+	}
+	return nil
+}
+
+type escaper struct {
+	f      *Func
+	trial  bool
+	failed bool
+	// removedReads says that the last run took away a load or test, which may let more fold.
+	removedReads bool
+	known        []*object // by value, for an allocation or phi that has been considered
+	alias        []*object // by value: the object that it is in this walk
+	lastUse      []int32   // by value
+	shapes       map[shapeKey]*shape
+	points       []point // by block: at its end
+	headers      []point // by block: at the start of a loop header
+	phis         []loopPhi
+	values       []*Value
+	tables       slab[tracked]
+}
+
+// escape removes allocations, or moves them to where their objects escape.
+func escape(f *Func, _ *Options) {
+	e := &f.scratch.escaper
+	if e.removedReads = false; f.Irreducible || !f.hasVirtualizable() {
+		return
+	}
+	e.f, e.trial, e.known = f, true, Zeroed(e.known, f.numValues)
+	e.shapes = map[shapeKey]*shape{}
+	e.findLastUses()
+	for range maxTrials {
+		if e.walk(); !e.failed {
+			e.trial = false
+			e.walk()
+			f.stale = true
+			break
+		}
+	}
+	f.RemoveDeadCode()
+}
+
+// escapeAgain finds the objects that escaped only on paths, or into values, that the first round has shown to be dead.
+func escapeAgain(f *Func, o *Options) {
+	if f.scratch.escaper.removedReads {
+		cleanUp(f, o)
+		escape(f, o)
+	}
+}
+
+func (f *Func) hasVirtualizable() bool {
+	return slices.ContainsFunc(f.Blocks, func(b *Block) bool { return slices.ContainsFunc(b.Values, virtualizable) })
+}
+
+func virtualizable(v *Value) bool {
+	if !v.IsAllocation() && v.Op != OpBox || v.Is(FlagEscapes) {
+		return false
+	}
+	return v.Op != OpNewArray || v.Args[0].Op == OpConstClass && v.Args[1].IsConst() && uint64(v.Args[1].Aux) <= maxVirtualLength
+}
+
+// findLastUses finds for each reference the last block that it must live to, taking in any loop that uses it and is after it.
+func (e *escaper) findLastUses() {
+	f := e.f
+	e.lastUse = Zeroed(e.lastUse, f.numValues)
+	f.epoch++
+	var use func(v *Value, b *Block)
+	use = func(v *Value, b *Block) {
+		if v == nil || v.Type != Ref {
+			return
+		}
+		if v.Op == OpVirtual {
+			(&State{Values: []*Value{v}}).EachValue(func(field *Value) { use(field, b) })
+			return
+		}
+		last := b.Index
+		for l := b.Loop; l != nil && !l.Contains(v.Block); l = l.Parent {
+			last = l.Blocks[len(l.Blocks)-1].Index
+		}
+		e.lastUse[v.ID] = max(e.lastUse[v.ID], last)
+	}
+	for _, b := range slices.Backward(f.Blocks) {
+		for _, phi := range b.Phis {
+			for i, arg := range phi.Args {
+				use(arg, b.Preds[i])
+			}
+		}
+		for _, v := range b.Values {
+			for _, arg := range v.Args {
+				use(arg, b)
+			}
+			for s := v.State; s != nil && s.mark != f.epoch; s = s.Parent {
+				s.mark = f.epoch
+				for _, held := range s.Values {
+					use(held, b)
+				}
+			}
+		}
+	}
+}
+
+func (e *escaper) walk() {
+	f := e.f
+	e.failed, e.phis = false, e.phis[:0]
+	e.alias, e.points, e.headers = Zeroed(e.alias, len(e.known)), Zeroed(e.points, f.numBlocks), Zeroed(e.headers, f.numBlocks)
+	e.tables.reset()
+	for _, b := range f.Blocks[1:] {
+		p := &e.points[b.ID]
+		e.enter(b, p)
+		e.values = append(e.values[:0], b.Values...)
+		if !e.trial {
+			b.Values = b.Values[:0]
+		}
+		w := walker{escaper: e, point: p, block: b}
+		for _, v := range e.values {
+			if w.visit(v) && !e.trial {
+				b.Values = append(b.Values, v)
+			}
+		}
+		for _, succ := range b.Succs {
+			if succ.Index <= b.Index {
+				e.closeLoop(b, succ)
+			}
+		}
+	}
+}
+
+// objectOf returns the object that a value is, or nil.
+func (e *escaper) objectOf(v *Value) *object {
+	if v == nil {
+		return nil
+	}
+	if v = v.Resolved(); int(v.ID) < len(e.alias) {
+		return e.alias[v.ID]
+	}
+	return nil
+}
+
+// virtual returns the entry of the object that v is, if that is virtual at p.
+func (e *escaper) virtual(p *point, v *Value) *tracked {
+	if o := e.objectOf(v); o != nil {
+		if t := p.find(o); t != nil && t.real == nil {
+			return t
+		}
+	}
+	return nil
+}
+
+func (e *escaper) setAlias(v *Value, o *object) {
+	e.alias[v.ID], o.lastUse = o, max(o.lastUse, e.lastUse[v.ID])
+}
+
+// consider returns the object for an allocation or phi, with the restrictions that earlier trials found.
+func (e *escaper) consider(v, template *Value) *object {
+	o := e.known[v.ID]
+	if o == nil {
+		o = &object{value: v}
+		e.known[v.ID] = o
+	}
+	o.template, o.shape, o.lastUse = template, e.shapeOf(template), 0
+	return o
+}
+
+func (e *escaper) shapeOf(template *Value) *shape {
+	key := shapeKey{template.Op, template.Class}
+	if e.shapes[key] == nil {
+		e.shapes[key] = new(shape)
+		if template.Op == OpBox {
+			e.shapes[key].slots = []Slot{{int32(template.boxOffset()), template.Mem}}
+		}
+	}
+	return e.shapes[key]
+}
+
+// A walker adds values at one place: the end of a block so far, or before the control of a finished one.
+type walker struct {
+	*escaper
+	*point
+	block    *Block
+	finished bool
+	// skipFence is set after a volatile store to a virtual object.
+	skipFence bool
+}
+
+func (w *walker) add(v *Value) *Value {
+	if w.finished {
+		return w.block.InsertBeforeControl(v)
+	}
+	return w.block.Append(v)
+}
+
+// visit reports whether v stays. It does not look through the copies that loads become, so that every walk decides alike.
+func (w *walker) visit(v *Value) bool {
+	skipFence := w.skipFence
+	w.skipFence = false
+	switch {
+	case v.Op == OpFence && skipFence:
+		return false
+	case (v.IsAllocation() || v.Op == OpBox) && w.startObject(v):
+		return false
+	case len(w.objects) == 0:
+	case v.Op.Has(HasCond):
+		w.test(v)
+	case len(v.Args) > 0:
+		if t := w.virtual(w.point, v.Args[0]); t != nil && w.access(v, t) {
+			return false
+		}
+		w.materializeAll(v.Args)
+	}
+	if v.State != nil && !w.trial {
+		v.State = w.describe(v.State)
+	}
+	switch {
+	case v.Op == OpCheckpoint, v.Op == OpPoll, v.Op == OpMonitorEnter, v.IsAllocation(), v.Op == OpGuard && v.Reason != ReasonUnreached:
+		w.resume = v.State
+	case v.Op.Has(Writes):
+		w.resume = nil
+	}
+	return true
+}
+
+func (w *walker) startObject(v *Value) bool {
+	if !virtualizable(v) || len(w.objects) >= maxTracked {
+		return false
+	}
+	o := w.consider(v, v)
+	if o.neverVirtual {
+		return false
+	}
+	w.resume = w.describe(v.State)
+	w.setAlias(v, o)
+	if !w.trial && w.f.Explain {
+		w.f.Remark(v.Pos, "escape", true, "the "+w.f.World.Name(v.Class, ClassSymbol)+" is kept in registers unless it escapes")
+	}
+	t := tracked{object: o}
+	if v.Op == OpBox {
+		t.fields = []*Value{v.Args[0]}
+	}
+	w.objects = append(w.objects, t)
+	return true
+}
+
+// slotOf returns where an access to a virtual object lands, if that is known.
+func slotOf(v, template *Value) (slot Slot, known bool) {
+	if v.Op == OpLoadField || v.Op == OpStoreField {
+		return Slot{int32(v.Aux), v.Mem}, template.Op == OpNew || template.Op == OpBox && v.Op == OpLoadField && v.Aux == template.boxOffset()
+	}
+	index := v.Args[1]
+	if template.Op != OpNewArray || !index.IsConst() || v.Aux != 0 || ElementAlias(v.Mem) != ElementAlias(template.Mem) || v.Mem.IsVector() {
+		return Slot{}, false
+	}
+	return Slot{int32(index.Aux) * int32(v.Mem.Size()), v.Mem}, uint64(index.Aux) < uint64(template.Args[1].Aux)
+}
+
+// access does to a virtual object what v does to its first argument, if it can.
+func (w *walker) access(v *Value, t *tracked) bool {
+	switch v.Op {
+	case OpLoadField, OpLoadElement, OpStoreField, OpStoreElement:
+		slot, known := slotOf(v, t.template)
+		if !known {
+			return false
+		}
+		if v.isStore() {
+			w.store(v, t, slot)
+		} else {
+			w.load(v, t.field(slices.Index(t.shape.slots, slot)))
+		}
+	case OpLoadClass:
+		w.load(v, w.f.ConstClass(t.template.Class))
+	case OpArrayLength:
+		if t.template.Op != OpNewArray {
+			return false
+		}
+		w.load(v, t.template.Args[1])
+	case OpMonitorEnter:
+		if t.realLocks || t.template.Op == OpBox || len(v.State.Locks()) > MaxElided {
+			return false
+		}
+		t.locks++
+	case OpMonitorExit:
+		t.locks--
+	default:
+		return v.Op == OpKeepAlive
+	}
+	return true
+}
+
+func (w *walker) load(v, value *Value) {
+	w.removedReads = true
+	if o := w.objectOf(value); o != nil {
+		w.setAlias(v, o)
+	} else if !w.trial {
+		v.ReplaceWith(w.orZero(value, v.Type))
+	}
+}
+
+func (e *escaper) orZero(v *Value, t Type) *Value {
+	if v == nil {
+		return e.f.Const(t.Widened(), 0)
+	}
+	return v.Resolved()
+}
+
+func (w *walker) store(v *Value, t *tracked, slot Slot) {
+	i := slices.Index(t.shape.slots, slot)
+	if i < 0 {
+		i = len(t.shape.slots)
+		t.shape.slots, t.shape.stores = append(t.shape.slots, slot), append(t.shape.stores, v)
+	}
+	value := v.Args[len(v.Args)-1]
+	if o := w.objectOf(value); o != nil {
+		value = o.value
+	} else if !w.trial && v.Mem > Boolean {
+		value = w.add(w.f.NewValue(OpNarrow, Int, value))
+		value.Mem, value.Pos = v.Mem, v.Pos
+	}
+	fields := w.f.pointers.take(len(t.shape.slots))
+	copy(fields, t.fields)
+	fields[i], t.fields = value, fields
+	w.skipFence = v.Is(FlagOrdered)
+}
+
+// test decides a condition on a virtual object, which differs from every other reference.
+func (w *walker) test(v *Value) {
+	x, y := w.virtual(w.point, v.Args[0]), w.virtual(w.point, v.Args[1])
+	isBox := func(t *tracked, other *Value) bool {
+		return t != nil && t.template.Op == OpBox && x != y && !other.IsNull()
+	}
+	if v.Cond <= Ne && (isBox(x, v.Args[1]) || isBox(y, v.Args[0])) || x == nil && y == nil {
+		w.materializeAll(v.Args)
+		return
+	}
+	w.materializeAll(v.Args[2:])
+	w.removedReads = true
+	switch {
+	case w.trial:
+	case v.Cond > Ne:
+		v.Cond, v.Args[0] = Subclass|v.Cond&1, w.f.ConstClass(x.template.Class)
+	case x == y:
+		v.Args[0], v.Args[1] = w.f.Int(0), w.f.Int(0)
+	default:
+		v.Args[0], v.Args[1] = w.f.Int(0), w.f.Int(1)
+	}
+}
+
+func (w *walker) materializeAll(args []*Value) {
+	for i, arg := range args {
+		if real := w.materialize(arg); !w.trial {
+			args[i] = real
+		}
+	}
+}
+
+// materialize returns a real value for v, allocating it and what it refers to if need be.
+func (w *walker) materialize(v *Value) *Value {
+	o := w.objectOf(v)
+	if o == nil {
+		return v
+	}
+	t := w.find(o)
+	if t.real != nil {
+		return t.real
+	}
+	if t.locks > 0 {
+		o.realLocks, w.failed = true, true
+	} else if w.resume == nil {
+		o.neverVirtual, w.failed = true, true
+	}
+	t.real = o.value
+	if !w.trial {
+		t.real = w.allocation(t)
+	}
+	// What it refers to comes first, so that its own stores follow its allocation and need no card marks. In a cycle they cannot.
+	cyclic := w.reaches(t.fields, o, maxTracked)
+	if cyclic && !w.trial {
+		w.add(t.real)
+	}
+	for _, field := range t.fields {
+		w.materialize(field)
+	}
+	if !w.trial {
+		if !cyclic {
+			w.add(t.real)
+		}
+		w.initialize(t)
+	}
+	return t.real
+}
+
+// reaches reports whether any of the values leads through virtual objects to o. When its budget runs out it says yes.
+func (w *walker) reaches(values []*Value, o *object, budget int) bool {
+	work := append(make([]*Value, 0, 16), values...)
+	for ; len(work) > 0 && budget > 0; work = work[1:] {
+		if w.objectOf(work[0]) == o {
+			return true
+		}
+		if t := w.virtual(w.point, work[0]); t != nil {
+			work, budget = append(work, t.fields...), budget-1
+		}
+	}
+	return len(work) > 0
+}
+
+func (w *walker) allocation(t *tracked) *Value {
+	v := w.f.CloneValue(t.template)
+	if v.State, v.Flags = w.resume, v.Flags&^FlagCatchByDeopt; w.resume.Protected {
+		v.Flags |= FlagCatchByDeopt
+	}
+	if v.Op == OpBox {
+		v.Args[0] = t.fields[0].Resolved()
+	}
+	if w.f.Explain {
+		w.f.Remark(t.template.Pos, "escape", false, "the "+w.f.World.Name(v.Class, ClassSymbol)+" is allocated where it escapes")
+	}
+	return v
+}
+
+func (w *walker) initialize(t *tracked) {
+	for i, field := range t.fields {
+		if field == nil || t.template.Op == OpBox {
+			continue
+		}
+		if field = w.materialize(field).Resolved(); field.IsConst() && field.Aux == 0 {
+			continue
+		}
+		store := w.f.CloneValue(t.shape.stores[i])
+		store.Flags &= FlagFinal
+		store.Args[0], store.Args[len(store.Args)-1] = t.real, field
+		w.add(store)
+	}
+}
+
+// describe returns a state in which each tracked object is replaced by its real value or its description.
+func (w *walker) describe(s *State) *State {
+	if w.trial || len(w.objects) == 0 {
+		return s
+	}
+	d := describer{walker: w}
+	described := w.f.MapState(s, d.value)
+	for s := described; s != nil && len(d.virtuals) > 0; s = s.Parent {
+		for i, lock := range s.Locks() {
+			if lock.Op == OpVirtual {
+				s.Elided |= 1 << i
+			}
+		}
+	}
+	return described
+}
+
+type describer struct {
+	*walker
+	described []*object
+	virtuals  []*Value
+}
+
+func (d *describer) value(v *Value) *Value {
+	o := d.objectOf(v)
+	if o == nil {
+		return v
+	}
+	t := d.find(o)
+	if t.real != nil {
+		return t.real
+	}
+	if i := slices.Index(d.described, o); i >= 0 {
+		return d.virtuals[i]
+	}
+	slots, fields := make([]Slot, 0, 8), make([]*Value, 0, 8)
+	for i, field := range t.fields {
+		if field != nil {
+			slots, fields = append(slots, t.shape.slots[i]), append(fields, field.Resolved())
+		}
+	}
+	element, length := Void, 0
+	switch t.template.Op {
+	case OpNewArray:
+		element, length = t.template.Mem, int(t.template.Args[1].Aux)
+	case OpBox:
+		slots, fields = append(slots, Slot{BoxCacheOffset, Ref}), append(fields, t.template.Args[1])
+	}
+	virtual := d.f.NewVirtual(t.template.Class, element, length, slots)
+	d.described, d.virtuals = append(d.described, o), append(d.virtuals, virtual)
+	for i, field := range fields {
+		virtual.Args[i] = d.value(field)
+	}
+	return virtual
+}
