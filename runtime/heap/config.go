@@ -21,7 +21,7 @@ type Config struct {
 	// Stress, if not zero, makes every Stress-th allocation collect and check the heap.
 	Stress int
 	// Log, if not nil, gets a line for each collection.
-	Log     func(format string, args ...any)
+	Log func(format string, args ...any)
 }
 
 // ConfigFrom returns the settings that the options ask for on this machine.

@@ -38,7 +38,7 @@ type Heap struct {
 
 	policy     policy
 	statistics Statistics
-	observer func(Totals)
+	observer   func(Totals)
 	soft       atomic.Pointer[softClock]
 	softTime   time.Time // what the soft clock stands for
 }

@@ -12,7 +12,7 @@ type policy struct {
 
 	leastFullAt, fullAt uintptr // the size of the heap, without the young space, that starts a full collection
 	metadataUsed        uintptr // after the last full collection
-	settled uintptr // what lived after the last full collection, if the program was idle then
+	settled             uintptr // what lived after the last full collection, if the program was idle then
 	scarcePauses        int     // full collections in a row that left little free
 
 	windowStart  time.Time // young collections are judged a few at a time

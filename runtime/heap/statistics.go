@@ -17,7 +17,9 @@ const (
 type Usage struct{ Used, Committed uintptr }
 
 // Max returns the greater of each size.
-func (u Usage) Max(other Usage) Usage { return Usage{max(u.Used, other.Used), max(u.Committed, other.Committed)} }
+func (u Usage) Max(other Usage) Usage {
+	return Usage{max(u.Used, other.Used), max(u.Committed, other.Committed)}
+}
 
 // Usages has the usage of each pool.
 type Usages [NumPools]Usage
@@ -49,9 +51,9 @@ type Totals struct {
 
 // Statistics is what the collector has done.
 type Statistics struct {
-	Started         time.Time
-	Young, Full     Totals
-	Peak            Usages // as seen at the start of each collection
+	Started     time.Time
+	Young, Full Totals
+	Peak        Usages // as seen at the start of each collection
 }
 
 // Statistics returns what the collector has done.
@@ -125,7 +127,6 @@ func (h *Heap) endPause(c *Collection) {
 	totals.Count++
 	totals.Time += c.Duration
 	if h.observer != nil {
- h.observer(*totals)
+		h.observer(*totals)
+	}
 }
-}
-

@@ -144,7 +144,9 @@ func (q *inquiry) method(id uint32) *layout.Method {
 	return layout.ID[layout.Method](id).In(q.jit.memory)
 }
 
-func (q *inquiry) object(symbol uint32) *layout.Object { return q.jit.memory.Object(q.objects[symbol-1]) }
+func (q *inquiry) object(symbol uint32) *layout.Object {
+	return q.jit.memory.Object(q.objects[symbol-1])
+}
 
 func idOf[T any](record *T) uint32 { return uint32(layout.IDOf(record)) }
 
@@ -181,7 +183,9 @@ func holds(condition bool) answer {
 	return answer{}
 }
 
-func primitive(bits int64) answer { return answer{known: 1, result: uint32(bits), high: uint32(bits >> 32)} }
+func primitive(bits int64) answer {
+	return answer{known: 1, result: uint32(bits), high: uint32(bits >> 32)}
+}
 
 // constant gives an object its symbol.
 func (q *inquiry) constant(o *layout.Object) answer {

@@ -128,7 +128,9 @@ func (o *oracle) Instance(object ssa.Symbol, field *layout.Field) (translate.Con
 }
 
 // Length is part of translate.Constants.
-func (o *oracle) Length(array ssa.Symbol) int { return int(o.ask(topicLength, uint32(array), 0).result) }
+func (o *oracle) Length(array ssa.Symbol) int {
+	return int(o.ask(topicLength, uint32(array), 0).result)
+}
 
 // Element is part of translate.Constants.
 func (o *oracle) Element(array ssa.Symbol, index int) (translate.Constant, bool) {

@@ -27,7 +27,7 @@ type Statistics struct {
 	CodeBytes       int
 	TableBytes      int
 	phases          [numPhases]time.Duration
-	lastInstall time.Duration
+	lastInstall     time.Duration
 }
 
 // Time returns how long compilations have taken.

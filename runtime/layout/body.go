@@ -5,8 +5,8 @@ import "unsafe"
 // A Body is a method's bytecode as the interpreter runs it. Its 16-bit cells follow it. An instruction is the cell of its
 // handler and then its operands; in one that can call, throw or stop, the first operand is the bytecode index.
 type Body struct {
-	Method   Link[Method]
-	Catchers Span[Catcher]
+	Method    Link[Method]
+	Catchers  Span[Catcher]
 	Fragments Link[Fragment]
 
 	LocalBytes uint32 // the size of the locals
@@ -18,8 +18,8 @@ type Body struct {
 // A Fragment lets a deoptimised frame resume before a bytecode with its whole operand stack in memory. Its cells follow
 // it, and go as far as the next branch target, where they rejoin the Body.
 type Fragment struct {
-	Next Link[Fragment]
-	BCI uint32
+	Next  Link[Fragment]
+	BCI   uint32
 	First uint32 // the PC of that bytecode's own instruction, if it is a call
 }
 

@@ -79,8 +79,8 @@ const (
 
 // A ProfileSite holds one instruction's counts. Its methods read it, and must be called on the site in place.
 type ProfileSite struct {
-	BCI  uint16
-	Kind SiteKind
+	BCI   uint16
+	Kind  SiteKind
 	Threw bool // an exception has come out of the instruction
 	// Words is, by Kind: the times taken (or called) and not taken; the Span of a switch's counts; or zero and the link of a
 	// TypeProfile.

@@ -1,43 +1,27 @@
 // Package libc calls the system's C library, for what must agree with C code in the same process or with the system's
-// configuration: malloc, locales and the user database. It also views memory at the addresses that Java keeps in longs.
+// configuration: malloc, locales and the user database. It also views memory at the addresses that Java keeps in longs, and
+// opens other shared libraries.
 package libc
 
 import (
-	"fmt"
-	"sync/atomic"
 	"unsafe"
 
-	"github.com/ebitengine/purego"
 	"golang.org/x/sys/unix"
 )
-
-// A Function names a function of the C library. It is looked up on first use.
-type Function struct {
-	Name    string
-	address atomic.Uintptr
-}
-
-// Call calls the function with integer or pointer arguments.
-//
-//go:uintptrescapes
-func (f *Function) Call(arguments ...uintptr) uintptr {
-	address := f.address.Load()
-	if address == 0 {
-		var err error
-		if address, err = purego.Dlsym(purego.RTLD_DEFAULT, f.Name); err != nil {
-			panic(fmt.Errorf("the C library has no %s: %w", f.Name, err))
-		}
-		f.address.Store(address)
-	}
-	result, _, _ := purego.SyscallN(address, arguments...)
-	return result
-}
 
 // An Address is a place outside Go's heap.
 type Address int64
 
 // Pointer returns the T at an address.
 func Pointer[T any](a Address) *T { return (*T)(unsafe.Add(nil, a)) }
+
+// AddressOf returns the address of the first element. The memory must not move while the address is in use.
+func AddressOf[T any](elements []T) Address {
+	return Address(uintptr(unsafe.Pointer(unsafe.SliceData(elements))))
+}
+
+// Slice returns the values of type T at an address, in place.
+func Slice[T any](a Address, length int) []T { return unsafe.Slice(Pointer[T](a), length) }
 
 // Bytes returns the memory at an address.
 func (a Address) Bytes(length int) []byte { return unsafe.Slice(Pointer[byte](a), length) }
@@ -50,12 +34,16 @@ var (
 	free       = Function{Name: "free"}
 	setlocale  = Function{Name: "setlocale"}
 	langinfo   = Function{Name: "nl_langinfo"}
-	getpwuid   = Function{Name: "getpwuid"}
+	calloc     = Function{Name: "calloc"}
+	strerror   = Function{Name: "strerror"}
 	getloadavg = Function{Name: "getloadavg"}
 )
 
 // Malloc returns memory that is not zeroed, or zero if there is none.
 func Malloc(size int64) Address { return Realloc(0, size) }
+
+// Calloc is Malloc for zeroed memory.
+func Calloc(size int) Address { return Address(calloc.Call(1, uintptr(max(size, 1)))) }
 
 // Realloc resizes memory from Malloc, or returns zero and leaves it alone.
 func Realloc(a Address, size int64) Address { return Address(realloc.Call(uintptr(a), uintptr(size))) }
@@ -88,21 +76,14 @@ func SelectLocale() Locale {
 	}
 }
 
-// passwd is the start of C's struct of that name.
-type passwd struct {
-	name, password Address
-	uid, gid       uint32
-	gecos, home    Address
-}
-
 // User returns the name and home folder of the real user, if the user database has them.
 func User() (name, home string, ok bool) {
-	entry := Pointer[passwd](Address(getpwuid.Call(uintptr(unix.Getuid()))))
-	if entry == nil {
-		return "", "", false
-	}
-	return entry.name.String(), entry.home.String(), true
+	account, err := UserByID(uint32(unix.Getuid()))
+	return account.Name, account.Home, err == nil
 }
+
+// ErrorText returns the C library's message for an error number, which is what Java programs expect to read.
+func ErrorText(errno unix.Errno) string { return Address(strerror.Call(uintptr(errno))).String() }
 
 // LoadAverages returns up to count of the system's load averages.
 func LoadAverages(count int) []float64 {

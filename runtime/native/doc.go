@@ -7,7 +7,8 @@
 //
 // The first parameter may be the thread. The receiver follows if the function wants it, then every parameter of the
 // descriptor; a function that needs none of these may leave them all out. The types are bool, int8, uint16, int16, int32,
-// int64, float32 and float64, or any named type with one of those underneath that is declared in the same package. A
+// int64, float32 and float64, or any named type with one of those underneath that is declared in the same package; also int for an
+// int, libc.Address for a long, and posix.FD for a FileDescriptor parameter. A
 // reference is one of:
 //
 //	*layout.Object   stale after a safepoint; nil for null

@@ -4,23 +4,29 @@ package native
 
 import (
 	"cortado/runtime/native/classes"
+	"cortado/runtime/native/fs"
 	"cortado/runtime/native/invoke"
+	"cortado/runtime/native/io"
 	"cortado/runtime/native/lang"
 	"cortado/runtime/native/management"
 	"cortado/runtime/native/memory"
 	"cortado/runtime/native/misc"
 	"cortado/runtime/native/reflection"
 	"cortado/runtime/native/strictmath"
+	"cortado/runtime/native/zip"
 	"cortado/runtime/thread"
 )
 
 var packages = [...][]thread.Native{
 	classes.Natives[:],
+	fs.Natives[:],
 	invoke.Natives[:],
+	io.Natives[:],
 	lang.Natives[:],
 	management.Natives[:],
 	memory.Natives[:],
 	misc.Natives[:],
 	reflection.Natives[:],
 	strictmath.Natives[:],
+	zip.Natives[:],
 }

@@ -60,4 +60,3 @@ func (t *Thread) Deadlocked(synchronizers bool) (stuck []*Thread) {
 	}
 	return stuck
 }
-

@@ -3,7 +3,7 @@ package thread
 import (
 	"sync"
 	"sync/atomic"
-"time"
+	"time"
 
 	"cortado/runtime/layout"
 )

@@ -72,7 +72,14 @@ func generate(root string) (map[string][]byte, error) {
 }
 
 func (p *nativePackage) source() []byte {
-	text := fmt.Appendf(nil, "%spackage %s\n\nimport \"cortado/runtime/thread\"\n\n", header, p.name)
+	text := fmt.Appendf(nil, "%spackage %s\n\nimport (\n", header, p.name)
+	calls := strings.Join(slices.Collect(maps.Values(p.calls)), "")
+	for _, path := range [...]string{"libc", "native/posix", "thread"} {
+		if strings.Contains(calls+"thread.", filepath.Base(path)+".") {
+			text = fmt.Appendf(text, "%q\n", "cortado/runtime/"+path)
+		}
+	}
+	text = append(text, ")\n\n"...)
 	text = append(text, "// Natives is this package's native methods, in order of key.\nvar Natives = [...]thread.Native{\n"...)
 	for _, key := range slices.Sorted(maps.Keys(p.calls)) {
 		text = fmt.Appendf(text, "{Key: %q, Call: func(t *thread.Thread, a thread.Arguments) thread.Value {\n%s\n}},\n", key, p.calls[key])

@@ -2,7 +2,9 @@
 
 package invoke
 
-import "cortado/runtime/thread"
+import (
+	"cortado/runtime/thread"
+)
 
 // Natives is this package's native methods, in order of key.
 var Natives = [...]thread.Native{

@@ -102,7 +102,7 @@ func findCommand(t *thread.Thread, name string) command {
 
 const (
 	commandInfoClass = "com/sun/management/internal/DiagnosticCommandInfo"
-	stringType = "Ljava/lang/String;"
+	stringType       = "Ljava/lang/String;"
 )
 
 var (

@@ -29,7 +29,9 @@ func declareSupport(t *thread.Thread) {
 func processID() int32 { return int32(os.Getpid()) }
 
 //cortado:native sun/management/VMManagementImpl.getVmArguments0()[Ljava/lang/String;
-func arguments(t *thread.Thread) thread.Handle { return t.Handle(t.NewStrings(t.VM.Options.InputArguments)) }
+func arguments(t *thread.Thread) thread.Handle {
+	return t.Handle(t.NewStrings(t.VM.Options.InputArguments))
+}
 
 func started(t *thread.Thread) time.Time { return t.VM.Heap.Statistics().Started }
 

@@ -23,10 +23,14 @@ func measuresCPU(t *thread.Thread) bool { return !thread.State[switches](t.VM).n
 func measureCPU(t *thread.Thread, on bool) { thread.State[switches](t.VM).noCPUTime.Store(!on) }
 
 //cortado:native sun/management/VMManagementImpl.isThreadAllocatedMemoryEnabled()Z
-func measuresAllocation(t *thread.Thread) bool { return !thread.State[switches](t.VM).noAllocation.Load() }
+func measuresAllocation(t *thread.Thread) bool {
+	return !thread.State[switches](t.VM).noAllocation.Load()
+}
 
 //cortado:native sun/management/ThreadImpl.setThreadAllocatedMemoryEnabled0(Z)V
-func measureAllocation(t *thread.Thread, on bool) { thread.State[switches](t.VM).noAllocation.Store(!on) }
+func measureAllocation(t *thread.Thread, on bool) {
+	thread.State[switches](t.VM).noAllocation.Store(!on)
+}
 
 //cortado:native sun/management/VMManagementImpl.isThreadContentionMonitoringEnabled()Z
 func measuresWaits(t *thread.Thread) bool { return t.VM.Totals.TimeWaits.Load() }
@@ -153,19 +157,25 @@ func placesOf(ids thread.Handle) map[int64][]int {
 func threadCPUTime(t *thread.Thread, id int64) int64 { return measure(cpuTime).of(t, id) }
 
 //cortado:native sun/management/ThreadImpl.getThreadTotalCpuTime1([J[J)V
-func threadCPUTimes(t *thread.Thread, ids, results thread.Handle) { measure(cpuTime).ofEach(t, ids, results) }
+func threadCPUTimes(t *thread.Thread, ids, results thread.Handle) {
+	measure(cpuTime).ofEach(t, ids, results)
+}
 
 //cortado:native sun/management/ThreadImpl.getThreadUserCpuTime0(J)J
 func threadUserTime(t *thread.Thread, id int64) int64 { return measure(userTime).of(t, id) }
 
 //cortado:native sun/management/ThreadImpl.getThreadUserCpuTime1([J[J)V
-func threadUserTimes(t *thread.Thread, ids, results thread.Handle) { measure(userTime).ofEach(t, ids, results) }
+func threadUserTimes(t *thread.Thread, ids, results thread.Handle) {
+	measure(userTime).ofEach(t, ids, results)
+}
 
 //cortado:native sun/management/ThreadImpl.getThreadAllocatedMemory0(J)J
 func threadAllocation(t *thread.Thread, id int64) int64 { return measure(allocated).of(t, id) }
 
 //cortado:native sun/management/ThreadImpl.getThreadAllocatedMemory1([J[J)V
-func threadAllocations(t *thread.Thread, ids, results thread.Handle) { measure(allocated).ofEach(t, ids, results) }
+func threadAllocations(t *thread.Thread, ids, results thread.Handle) {
+	measure(allocated).ofEach(t, ids, results)
+}
 
 //cortado:native sun/management/ThreadImpl.getTotalThreadAllocatedMemory()J
 func totalAllocation(t *thread.Thread) (total int64) {
