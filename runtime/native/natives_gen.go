@@ -3,6 +3,7 @@
 package native
 
 import (
+	"cortado/runtime/native/channel"
 	"cortado/runtime/native/classes"
 	"cortado/runtime/native/fs"
 	"cortado/runtime/native/invoke"
@@ -11,6 +12,8 @@ import (
 	"cortado/runtime/native/management"
 	"cortado/runtime/native/memory"
 	"cortado/runtime/native/misc"
+	"cortado/runtime/native/net"
+	"cortado/runtime/native/process"
 	"cortado/runtime/native/reflection"
 	"cortado/runtime/native/strictmath"
 	"cortado/runtime/native/zip"
@@ -18,6 +21,7 @@ import (
 )
 
 var packages = [...][]thread.Native{
+	channel.Natives[:],
 	classes.Natives[:],
 	fs.Natives[:],
 	invoke.Natives[:],
@@ -26,6 +30,8 @@ var packages = [...][]thread.Native{
 	management.Natives[:],
 	memory.Natives[:],
 	misc.Natives[:],
+	net.Natives[:],
+	process.Natives[:],
 	reflection.Natives[:],
 	strictmath.Natives[:],
 	zip.Natives[:],
