@@ -8,8 +8,8 @@ type cell struct {
 	value  *Value // not yet narrowed, if it came from a store
 }
 
-// maxCells bounds what is remembered; the oldest cell makes room.
-const maxCells = 40
+// maxCells bounds what is remembered. The oldest cell makes room, but those of new objects go last.
+const maxCells = 56
 
 // Suspend leaves the current block, which it returns, to be resumed or joined later.
 func (b *Builder) Suspend() *Block {
@@ -142,7 +142,8 @@ func (b *Builder) access(v *Value) *Value {
 		return b.Narrow(v.Mem, known.value)
 	}
 	if len(b.memory) == maxCells {
-		b.memory = slices.Delete(b.memory, 0, 1)
+		i := max(0, slices.IndexFunc(b.memory[:maxCells-8], func(c cell) bool { return !c.access.isStore() || c.access.Args[0].Op != OpNew }))
+		b.memory = slices.Delete(b.memory, i, i+1)
 	}
 	b.memory, b.dirty = append(b.memory, cell{v, value}), true
 	return b.append(v)

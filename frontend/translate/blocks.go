@@ -54,8 +54,10 @@ func (t *Translator) translateBlocks(order []bytecode.BlockID) {
 		if slices.ContainsFunc(body, func(id bytecode.BlockID) bool { return len(a.blocks[id].arrivals) > 0 }) {
 			t.translateBlocks(body)
 		}
-		if t.merge(id) {
-			t.openLoop(id, body)
+		for trip := 0; !t.tooLarge() && t.merge(id); trip++ {
+			if trip > maxExplodedTrips || !t.explodes(id, body) {
+				t.openLoop(id, body)
+			}
 			t.translateBlock(id)
 			t.translateBlocks(body)
 			a.blocks[id].header = nil

@@ -23,7 +23,7 @@ func (t *Translator) intrinsic(c call) (result *ssa.Value, done bool) {
 	case "java/lang/Math", "java/lang/StrictMath":
 		result = t.mathIntrinsic(name, c)
 	case "java/lang/Integer", "java/lang/Long", "java/lang/Short", "java/lang/Character", "java/lang/Float", "java/lang/Double":
-		result = t.numberIntrinsic(name, c)
+		result = t.numberIntrinsic(class, name, c)
 	case "java/lang/Class":
 		result = t.classIntrinsic(name, c)
 	case "jdk/internal/misc/Unsafe":

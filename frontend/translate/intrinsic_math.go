@@ -76,7 +76,7 @@ func (t *Translator) floorMod(x, y *ssa.Value) *ssa.Value {
 }
 
 // numberIntrinsic has the static methods of the wrapper classes.
-func (t *Translator) numberIntrinsic(name string, c call) *ssa.Value {
+func (t *Translator) numberIntrinsic(class, name string, c call) *ssa.Value {
 	if !c.method.IsStatic() || len(c.args) == 0 || c.args[0].Type == ssa.Ref {
 		return nil
 	}
@@ -92,7 +92,7 @@ func (t *Translator) numberIntrinsic(name string, c call) *ssa.Value {
 		return b.Op(ssa.OpTrailingZeros, ssa.Int, x)
 	case name == "reverseBytes" && result.IsInteger():
 		return b.Op(ssa.OpByteSwap, result, x)
-	case name == "compare" && x.Type.IsInteger() && c.method.Descriptor.Get().String()[1] >= 'I' && c.method.Descriptor.Get().String()[1] <= 'J':
+	case name == "compare" && (class == "java/lang/Integer" || class == "java/lang/Long"):
 		return b.Op(ssa.OpCompare3, ssa.Int, c.args...)
 	case name == "divideUnsigned":
 		return t.divideUnsigned(c, ssa.OpUDiv)

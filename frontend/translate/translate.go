@@ -74,7 +74,7 @@ const maxValues = 200_000
 func (t *Translator) Translate(f *ssa.Func, request Request) error {
 	m := request.Method
 	t.reset(f, request)
-	if m.Bytecode.Length == 0 || isObjectConstructor(m) || t.hasOwnEntry(m) && !f.OSR {
+	if m.Bytecode.Length == 0 || isObjectConstructor(m) || m.Is(layout.MethodPrivileged) || t.hasOwnEntry(m) && !f.OSR {
 		return fmt.Errorf("%w: the VM has its own code for it", ErrNotCompilable)
 	}
 	root := t.activate(m)
