@@ -1,0 +1,122 @@
+package random
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"cortado/runtime/classpath"
+)
+
+var (
+	first    = flag.Uint64("first", 1, "the first seed")
+	programs = flag.Uint64("programs", 40, "how many seeds to try; each gives one source and one class file")
+	keep     = flag.String("keep", "", "a folder in which to leave the programs")
+	launcher = flag.String("launcher", "", "the VM to test, instead of a fresh build")
+)
+
+const (
+	batchSize  = 200
+	runTimeout = 5 * time.Minute
+)
+
+var modes = []struct{ name, flags string }{
+	{"profiled", "-Xbatch -XX:CompileThreshold=25 -XX:BackEdgeThreshold=5000"},
+	{"early", "-Xbatch -XX:CompileThreshold=2 -XX:BackEdgeThreshold=20 -XX:UseAVX=2"},
+	{"unprofiled", "-Xcomp -XX:UseAVX=0 -XX:CompileCommand=compileonly,Random*::*"},
+	{"deoptimizing", "-Xbatch -XX:CompileThreshold=10 -XX:+StressDeopt"},
+}
+
+func mustRun(t *testing.T, command *exec.Cmd) {
+	t.Helper()
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v\n%.3000s", command.Path, err, output)
+	}
+}
+
+// build writes and compiles the programs for a range of seeds, and returns their classes' names.
+func build(t *testing.T, folder string, from, to uint64) (classes []string) {
+	jdk, err := classpath.FindJDK("")
+	if err = errors.Join(err, os.MkdirAll(folder, 0o777)); err != nil {
+		t.Fatal(err)
+	}
+	arguments := []string{"-J-XX:TieredStopAtLevel=1", "-nowarn", "-d", folder, "testdata/Driver.java"}
+	for seed := from; seed < to; seed++ {
+		source, code := fmt.Sprint("RandomSource", seed), fmt.Sprint("RandomBytecode", seed)
+		path := filepath.Join(folder, source+".java")
+		data, err := Bytecode(code, seed)
+		if err = errors.Join(err, os.WriteFile(filepath.Join(folder, code+".class"), data, 0o666), os.WriteFile(path, []byte(Source(source, seed)), 0o666)); err != nil {
+			t.Fatal(err)
+		}
+		classes, arguments = append(classes, source, code), append(arguments, path)
+	}
+	mustRun(t, exec.Command(filepath.Join(jdk.Home, "bin", "javac"), arguments...))
+	return classes
+}
+
+// digests runs the classes and returns a line for each. After a crash it reports the class and goes on with the next.
+func digests(t *testing.T, vm, flags, folder string, classes []string) (lines []string) {
+	for len(lines) < len(classes) {
+		ctx, cancel := context.WithTimeout(t.Context(), runTimeout)
+		var complaint bytes.Buffer
+		command := exec.CommandContext(ctx, vm, slices.Concat(strings.Fields(flags), []string{"-cp", folder, "Driver"}, classes[len(lines):])...)
+		command.Stderr = &complaint
+		output, err := command.Output()
+		cancel()
+		printed := strings.Split(string(output), "\n")
+		lines = append(lines, printed[:len(printed)-1]...)
+		if err == nil && len(lines) == len(classes) {
+			break
+		}
+		if len(output) == 0 || len(lines) >= len(classes) {
+			t.Fatalf("%s: %v\n%.2000s", flags, err, &complaint)
+		}
+		t.Errorf("%s under %s: %v\n%.2000s", classes[len(lines)], flags, err, &complaint)
+		lines = append(lines, "")
+	}
+	return lines
+}
+
+func TestCompiledCodeAgreesWithTheInterpreter(t *testing.T) {
+	vm := *launcher
+	if vm == "" {
+		vm = filepath.Join(t.TempDir(), "cortado")
+		t.Setenv("CGO_ENABLED", "0")
+		mustRun(t, exec.Command("go", "build", "-trimpath", "-o", vm, "../../cmd/cortado"))
+	}
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	for from, end := *first, *first+*programs; from < end; from += batchSize {
+		t.Run(fmt.Sprint(from), func(t *testing.T) {
+			folder := cmp.Or(*keep, t.TempDir())
+			classes := build(t, folder, from, min(end, from+batchSize))
+			want := digests(t, vm, "-Xint", folder, classes)
+			for _, mode := range modes {
+				t.Run(mode.name, func(t *testing.T) {
+					for i, got := range digests(t, vm, mode.flags+" -XX:+VerifyJIT", folder, classes) {
+						if got != want[i] && got != "" {
+							t.Errorf("under %s: %s, but interpreted: %s", mode.flags, got, want[i])
+						}
+					}
+				})
+			}
+		})
+	}
+}
+
+func TestASeedAlwaysGivesTheSameProgram(t *testing.T) {
+	one, _ := Bytecode("C", 7)
+	again, _ := Bytecode("C", 7)
+	if source := Source("C", 7); source != Source("C", 7) || source == Source("C", 8) || !bytes.Equal(one, again) {
+		t.Error("programs do not follow their seeds")
+	}
+}
