@@ -9,6 +9,7 @@ import (
 	"cortado/runtime/native/invoke"
 	"cortado/runtime/native/io"
 	"cortado/runtime/native/lang"
+	"cortado/runtime/native/loader"
 	"cortado/runtime/native/management"
 	"cortado/runtime/native/memory"
 	"cortado/runtime/native/misc"
@@ -27,6 +28,7 @@ var packages = [...][]thread.Native{
 	invoke.Natives[:],
 	io.Natives[:],
 	lang.Natives[:],
+	loader.Natives[:],
 	management.Natives[:],
 	memory.Natives[:],
 	misc.Natives[:],
