@@ -39,7 +39,7 @@ func (t *Translator) invoke(in bytecode.Instruction) {
 		}
 		result = t.direct(c)
 	case in.Op == bytecode.Invokespecial:
-		if sender := a.method.Holder.Get(); sender.IsInterface() && c.method.Name.Get().String() != "<init>" {
+		if sender := a.method.Holder.Get().Original(); sender.IsInterface() && c.method.Name.Get().String() != "<init>" {
 			t.guard(t.instanceOf(c.args[0], sender), ssa.ReasonNone)
 		}
 		result = t.direct(c)

@@ -125,7 +125,7 @@ func (t *Translator) parameters(m *layout.Method) []*ssa.Value {
 	slot := 0
 	if !m.IsStatic() {
 		this := t.f.NewParam(ssa.OpParam, ssa.Ref, 0)
-		this.Class, this.Flags = symbolOf(m.Holder.Get()), ssa.FlagNonNull
+		this.Class, this.Flags = symbolOf(m.Holder.Get().Original()), ssa.FlagNonNull
 		args, slot = append(args, this), 1
 	}
 	for descriptor := range bytecode.Parameters(m.Descriptor.Get().String()) {

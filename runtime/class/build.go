@@ -13,6 +13,13 @@ import (
 	"cortado/runtime/layout"
 )
 
+// The access flags to which JVMS 4 gives a meaning.
+const (
+	classFlags  = 0x7631
+	fieldFlags  = 0x50df
+	methodFlags = 0x1dff
+)
+
 // A builder turns one class file into records. Builders are reused for the sake of their buffers.
 type builder struct {
 	*System
@@ -138,7 +145,6 @@ func (b *builder) initialTraits() (traits layout.ClassTraits) {
 
 // describe fills in the class's names, flags and links to its surroundings.
 func (b *builder) describe(c *layout.Class) {
-	const classFlags = 0x7631 // those that JVMS 4.1 gives a meaning
 	f := &b.file
 	if b.Hidden {
 		serial := atomic.AddUint32(&b.tables.HiddenSerial, 1)
@@ -300,7 +306,6 @@ func (b *builder) adoptPool(c *layout.Class) {
 }
 
 func (b *builder) buildFields() []layout.Field {
-	const fieldFlags = 0x50df
 	var injected []injectedField
 	if b.Loader == b.boot {
 		injected = injectedFields(b.file.ClassName())
@@ -344,7 +349,6 @@ func (b *builder) buildMethods() {
 }
 
 func (b *builder) buildMethod(m *layout.Method, member *classfile.Member, o owner) {
-	const methodFlags = 0x1dff
 	m.Access = layout.Access(member.Flags) & methodFlags
 	name := b.symbolAt(member.Name)
 	if name.String() == initializerName {

@@ -57,7 +57,7 @@ func (s *System) resolveConstant(t *thread.Thread, from *layout.Class, index uin
 		value := s.makeConstant(t, from, index, depth)
 		s.lock.Lock()
 		if state.Load() == 0 {
-			slot.Set(from.MirrorObject(), value)
+			setSlot(from, slot, value)
 			state.Store(1)
 		}
 		s.lock.Unlock()
@@ -87,4 +87,12 @@ func (s *System) makeConstant(t *thread.Thread, from *layout.Class, index uint16
 		}
 	})
 	return value
+}
+
+// setSlot fills a constant slot, which is in the mirror or, for a revision, an element of an array.
+func setSlot(c *layout.Class, slot layout.RefOffset, value *layout.Object) {
+	slot.Set(c.MirrorObject(), value)
+	if c.Original() != c {
+		c.MirrorObject().Dirty(uintptr(int32(slot)), uintptr(int32(slot))+1)
+	}
 }

@@ -75,8 +75,7 @@ func Initializer(c *layout.Class) *layout.Method {
 
 // initializeInterfaces initialises the superinterfaces of c that have default methods.
 func (s *System) initializeInterfaces(t *thread.Thread, c *layout.Class) {
-	for i := range c.Interfaces.Slice() {
-		each := c.Interfaces.Slice()[i].Get()
+	for each := range c.DirectInterfaces() {
 		if each.Is(layout.ClassSeesDefaults) {
 			s.initializeInterfaces(t, each)
 		}

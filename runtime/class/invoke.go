@@ -143,7 +143,7 @@ func (s *System) resolveCallSite(t *thread.Thread, from *layout.Class, index uin
 			adapter := s.adapterOf(t, linkCallSite.Call(t, s.bootstrapArguments(t, from, index, 0, appendix)...))
 			s.locked(func() {
 				if link.Get() == nil {
-					slot.Set(from.MirrorObject(), appendix.Get().At(0))
+					setSlot(from, slot, appendix.Get().At(0))
 					link.Set(adapter)
 				}
 			})
@@ -184,10 +184,9 @@ func needsAdapter(r Reference) bool {
 	return m != nil && m.Access.Has(layout.AccPublic)
 }
 
-func (s *System) resolveAdapter(t *thread.Thread, r Reference, index uint16) *layout.Method {
+func (s *System) resolveAdapter(t *thread.Thread, from *layout.Class, r Reference, index uint16) *layout.Method {
 	needThread(t)
 	defer t.ReleaseHandles(t.MarkHandles())
-	from := r.From
 	name, kind := s.nameAndType(t, from, index)
 	appendix := t.Handle(t.NewPrimitiveArray(bytecode.Ref, 1))
 	adapter := s.adapterOf(t, linkMethod.Call(t, thread.Ref(from.MirrorObject()), thread.Int(int32(classfile.InvokeVirtual)),
@@ -195,7 +194,7 @@ func (s *System) resolveAdapter(t *thread.Thread, r Reference, index uint16) *la
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	if resolved[layout.Method](from, index) == nil {
-		from.Pool.Slot(index).Set(from.MirrorObject(), appendix.Get().At(0))
+		setSlot(from, from.Pool.Slot(index), appendix.Get().At(0))
 		setResolved(from, index, adapter)
 	}
 	return resolved[layout.Method](from, index)

@@ -61,9 +61,7 @@ func (s *System) Link(t *thread.Thread, c *layout.Class) {
 	if super := c.Super.Get(); super != nil {
 		supertypes = append(supertypes, super)
 	}
-	for i := range c.Interfaces.Slice() {
-		supertypes = append(supertypes, c.Interfaces.Slice()[i].Get())
-	}
+	supertypes = slices.AppendSeq(supertypes, c.DirectInterfaces())
 	for _, super := range supertypes {
 		s.Link(t, super)
 	}
@@ -99,7 +97,11 @@ func (s *System) verify(t *thread.Thread, c *layout.Class) {
 	b := s.newBuilder()
 	defer b.release()
 	throwFileError(t, b.file.Parse(data, classfile.Options{}))
-	throwFileError(t, verify.Class(&b.file, hierarchy{s, t, c, b.file.ClassName()}))
+	b.verify(t, c)
+}
+
+func (b *builder) verify(t *thread.Thread, c *layout.Class) {
+	throwFileError(t, verify.Class(&b.file, hierarchy{b.System, t, c, b.file.ClassName()}))
 }
 
 // A hierarchy answers the verifier's questions about one class.

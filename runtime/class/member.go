@@ -25,8 +25,8 @@ func (s signature) field(c *layout.Class) *layout.Field {
 				return f
 			}
 		}
-		for i := range c.Interfaces.Slice() {
-			if f := s.field(c.Interfaces.Slice()[i].Get()); f != nil {
+		for each := range c.DirectInterfaces() {
+			if f := s.field(each); f != nil {
 				return f
 			}
 		}

@@ -91,7 +91,7 @@ func checkFinalStore(t *thread.Thread, m *layout.Method, f *layout.Field, index 
 	if f.IsStatic() {
 		initializer = initializerName
 	}
-	if f.Holder.Get() != from {
+	if f.Holder.Get() != from.Original() {
 		throw(t, illegalAccess, "Update to %s final field %s attempted from a different class (%s) than the field's declaring class",
 			staticWord(f.IsStatic()), fieldEntryName(from, index), from.JavaName())
 	}
@@ -105,7 +105,7 @@ func (s *System) resolveFieldEntry(t *thread.Thread, from *layout.Class, index u
 	f := resolved[layout.Field](from, index)
 	if f == nil {
 		name, descriptor := from.Pool.NameAndType(index)
-		f = s.LinkField(t, Reference{From: from, Class: s.ResolveClass(t, from, from.Pool.First(index)), Name: name, Descriptor: descriptor})
+		f = s.LinkField(t, Reference{From: from.Original(), Class: s.ResolveClass(t, from, from.Pool.First(index)), Name: name, Descriptor: descriptor})
 		setResolved(from, index, f)
 	}
 	return f
@@ -175,7 +175,7 @@ func (s *System) ResolveCall(t *thread.Thread, m *layout.Method, in bytecode.Ins
 	switch in.Op {
 	case bytecode.Invokestatic:
 	case bytecode.Invokespecial:
-		call.Method = SelectSpecial(t, from, named, call.Method)
+		call.Method = SelectSpecial(t, from.Original(), named, call.Method)
 	default:
 		call.Dispatch = DispatchOf(call.Method)
 		call.Check = in.Op == bytecode.Invokeinterface && (call.Dispatch != Interface || call.Method.Holder.Get() != named)
@@ -206,9 +206,9 @@ func (s *System) resolveMethodEntry(t *thread.Thread, from, named *layout.Class,
 		return m
 	}
 	name, descriptor := from.Pool.NameAndType(index)
-	r := Reference{From: from, Class: named, Name: name, Descriptor: descriptor}
+	r := Reference{From: from.Original(), Class: named, Name: name, Descriptor: descriptor}
 	if from.Pool.Slot(index) != 0 && needsAdapter(r) {
-		return s.resolveAdapter(t, r, index)
+		return s.resolveAdapter(t, from, r, index)
 	}
 	m = s.LinkMethod(t, r, from.Pool.Tag(index) == classfile.TagInterfaceMethodref)
 	setResolved(from, index, m)

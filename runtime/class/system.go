@@ -40,6 +40,8 @@ type Hooks struct {
 	Initialized func(t *thread.Thread, c *layout.Class)
 	// CallSiteChanged is called when a CallSite has been given another target. It may reach a safepoint.
 	CallSiteChanged func(t *thread.Thread, site thread.Handle)
+	// Redefined is called, with the world stopped, when methods have been replaced.
+	Redefined func()
 	// Transform is offered the file of each class that is not hidden before it is parsed. It returns the file to use
 	// instead, or nil. The Definition's Name may be empty.
 	Transform func(t *thread.Thread, d *Definition, data []byte) []byte

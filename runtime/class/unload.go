@@ -23,8 +23,8 @@ func (s *System) Unload(dead []*layout.Class) {
 		}
 		s.forget(c)
 		supertypes[c.Super.Get()] = true
-		for i := range c.Interfaces.Slice() {
-			supertypes[c.Interfaces.Slice()[i].Get()] = true
+		for each := range c.DirectInterfaces() {
+			supertypes[each] = true
 		}
 		if c.Is(layout.ClassOwnArena) {
 			arenas = append(arenas, c.Arena.Get())

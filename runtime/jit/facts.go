@@ -121,13 +121,15 @@ type inquiry struct {
 	mirrors []layout.Ref // of the classes that could be unloaded
 	// eager lets it intern the strings that the code has not used yet in this run.
 	eager bool
+	// outdated says that a class has been redefined since it was opened.
+	outdated bool
 }
 
 func (q *inquiry) open(j *JIT, t *thread.Thread) {
 	q.jit, q.thread, q.objects, q.mirrors = j, t, q.objects[:0], q.mirrors[:0]
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.inquiries = append(j.inquiries, q)
+	j.inquiries, q.outdated = append(j.inquiries, q), false
 }
 
 func (q *inquiry) close() {

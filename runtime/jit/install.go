@@ -26,6 +26,9 @@ func (j *JIT) tryInstall(u *unit, q *inquiry, number uint32) (*layout.Code, erro
 	history := historyOf(m)
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	if q.outdated {
+		return nil, errOutdated
+	}
 	var assumed []fact
 	for _, f := range u.facts {
 		if f.topic.canChange() {
@@ -192,5 +195,17 @@ func (j *JIT) compiledFrames(yield func(*thread.Thread, *thread.Activation) bool
 				return
 			}
 		}
+	}
+}
+
+// redefined gives up all code, since any of it may have inlined a method that has been replaced. The world is stopped.
+func (j *JIT) redefined() {
+	var all []*layout.Code
+	for code := j.vm.Globals.CodeCache.All.Get(); code != nil; code = code.Next.Get() {
+		all = append(all, code)
+	}
+	j.invalidate(all, "a class was redefined")
+	for _, q := range j.inquiries {
+		q.outdated = true
 	}
 }

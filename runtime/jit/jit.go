@@ -56,6 +56,7 @@ func New(vm *thread.VM, classes *class.System, interpreter *interp.Interpreter) 
 	j.provideServices()
 	interpreter.FirstCall = j.firstCall
 	classes.Hooks.Initializing, classes.Hooks.CallSiteChanged = j.initializing, j.callSiteChanged
+	classes.Hooks.Redefined = j.redefined
 	vm.Heap.AddRoots(j)
 	vm.Heap.AddWeakRoots(j)
 	vm.Heap.AddUnloader(j)

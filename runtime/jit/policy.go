@@ -133,7 +133,7 @@ func (j *JIT) claim(task task) bool {
 	if *queued || *refused || task.loop == layout.NoLoop && m.Code.Get() != nil {
 		return false
 	}
-	*refused = historyOf(m).Retirements >= refuseAfter || j.interpreter.IsIntrinsic(m) ||
+	*refused = historyOf(m).Retirements >= refuseAfter || j.interpreter.IsIntrinsic(m) || m.Is(layout.MethodPrivileged|layout.MethodReplaced) ||
 		!j.options.MayCompile(m.Holder.Get().Name.Get().String(), m.Name.Get().String())
 	*queued = !*refused
 	return *queued

@@ -300,6 +300,19 @@ func (c *Class) Innermost() *Class {
 	return c
 }
 
+// Original returns c, or the class that c is a revision of. A revision holds only the code that an agent has given a class.
+func (c *Class) Original() *Class { return c.MirrorObject().Mirrored() }
+
+// DirectInterfaces yields the interfaces that c names in its declaration.
+func (c *Class) DirectInterfaces() iter.Seq[*Class] {
+	return func(yield func(*Class) bool) {
+		links := c.Interfaces.Slice()
+		for i := 0; i < len(links) && yield(links[i].Get()); {
+			i++
+		}
+	}
+}
+
 // Module returns the module that c is a member of.
 func (c *Class) Module() *Module { return c.Package.Get().Module.Get() }
 

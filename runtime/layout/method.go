@@ -22,6 +22,7 @@ const (
 	MethodPolymorphic                              // invokeBasic or linkTo*, made for one descriptor
 	// MethodPrivileged marks AccessController.executePrivileged. Stack walks read its locals, so it is never compiled or inlined.
 	MethodPrivileged
+	MethodReplaced // its class has been redefined, and its calls go to [Method.Current]
 )
 
 // NoDispatch is the DispatchIndex of a method that is always called directly.
@@ -34,7 +35,7 @@ type Method struct {
 	Profile Link[Profile]
 	Code    Link[Code] // the installed compiled code
 	History Link[History]
-	Native  uint32 // how a native method is bound; zero until its first call
+	Native  uint32 // how a native method is bound; zero until its first call. With MethodReplaced, the ID of the replacement
 
 	Holder           Link[Class]
 	Name, Descriptor Link[Symbol]
@@ -55,6 +56,7 @@ const (
 	MethodEntry         = unsafe.Offsetof(Method{}.Entry)
 	MethodBody          = unsafe.Offsetof(Method{}.Body)
 	MethodProfile       = unsafe.Offsetof(Method{}.Profile)
+	MethodNative        = unsafe.Offsetof(Method{}.Native)
 	MethodHolder        = unsafe.Offsetof(Method{}.Holder)
 	MethodDispatchIndex = unsafe.Offsetof(Method{}.DispatchIndex)
 	MethodArgumentSlots = unsafe.Offsetof(Method{}.ArgumentSlots)
@@ -78,8 +80,26 @@ func (m *Method) Is(traits MethodTraits) bool { return m.Traits&traits != 0 }
 // EntryPoint returns where calls of m go now.
 func (m *Method) EntryPoint() CodeOffset { return CodeOffset(m.Entry.Load()) }
 
-// SetEntryPoint redirects all later calls of m.
-func (m *Method) SetEntryPoint(entry CodeOffset) { m.Entry.Store(uint32(entry)) }
+// SetEntryPoint redirects all later calls of m, unless it has been replaced.
+func (m *Method) SetEntryPoint(entry CodeOffset) {
+	if !m.Is(MethodReplaced) {
+		m.Entry.Store(uint32(entry))
+	}
+}
+
+// Replace forwards all later calls of m to a method of a revision of its class. The world must be stopped.
+func (m *Method) Replace(revised *Method) {
+	m.Native, m.Traits = uint32(IDOf(revised)), m.Traits&^MethodForceInline|MethodReplaced|MethodDontInline
+	m.Entry.Store(uint32(MemoryOf(m).Globals().Stubs[StubForward]))
+}
+
+// Current returns the method that calls of m run.
+func (m *Method) Current() *Method {
+	if m.Is(MethodReplaced) {
+		return ID[Method](m.Native).In(MemoryOf(m))
+	}
+	return m
+}
 
 // LineAt returns the source line of a bytecode.
 func (m *Method) LineAt(bci int) int {

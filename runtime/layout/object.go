@@ -103,7 +103,7 @@ func (f Offset[T]) Set(o *Object, v T) { *fieldAt[T](o, uintptr(f)) = v }
 // Address returns the field's place, for atomic operations.
 func (f Offset[T]) Address(o *Object) *T { return fieldAt[T](o, uintptr(f)) }
 
-// A RefOffset is where a reference field is in its object.
+// A RefOffset is where a reference field is in its object. That of a revision's constant slot may be negative.
 type RefOffset uint32
 
 // Get loads the field.
@@ -123,7 +123,7 @@ func (f RefOffset) CompareAndSwap(o, old, v *Object) bool {
 }
 
 // Address returns the field's place, for the collector.
-func (f RefOffset) Address(o *Object) *Ref { return fieldAt[Ref](o, uintptr(f)) }
+func (f RefOffset) Address(o *Object) *Ref { return fieldAt[Ref](o, uintptr(int32(f))) }
 
 // Len returns an array's length.
 func (o *Object) Len() int { return int(*fieldAt[int32](o, ArrayLength)) }

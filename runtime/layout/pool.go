@@ -18,6 +18,7 @@ type ConstantPool struct {
 	// Resolved is zero for an entry that has not been resolved, and otherwise the ID of its class, field or method, or 1.
 	Resolved Span[atomic.Uint32]
 	// Slotted lists, in order, the entries that have a constant slot in the mirror. The slots start at FirstSlot.
+	// Those of a revision are in a pinned array, and are still counted from the mirror.
 	Slotted   Span[uint16]
 	FirstSlot RefOffset
 	// Sites has the method that each invokedynamic instruction is linked to. Their constant slots follow the entries'.

@@ -80,5 +80,7 @@ const (
 	StubCopy
 	// StubCopyRefs is StubCopy for the elements of a reference array, and marks their cards.
 	StubCopyRefs
+	// StubForward is the entry of a method that has been replaced. It goes on to the replacement.
+	StubForward
 	NumStubs
 )

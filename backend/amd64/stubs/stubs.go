@@ -36,6 +36,7 @@ func Generate(m layout.Memory, features masm.Features) {
 		layout.StubMonitorEnter:       g.monitorEnter,
 		layout.StubSubtype:            g.subtype,
 		layout.StubDeoptimizeOnReturn: g.deoptimizeOnReturn,
+		layout.StubForward:            g.forward,
 		layout.StubCopy:               g.copy,
 		layout.StubCopyRefs:           g.copyRefs,
 	} {
@@ -52,6 +53,11 @@ func Generate(m layout.Memory, features masm.Features) {
 		globals.Exits[service] = layout.StubsStart + layout.CodeOffset(code.Offset(label))
 	}
 	globals.StubsEnd = layout.StubsStart + layout.CodeOffset(len(code.Bytes))
+}
+
+func (g *generator) forward() {
+	g.MOVL(masm.Method, masm.Record(masm.Method, layout.MethodNative))
+	g.JumpToMethod()
 }
 
 // exit begins a layout.ExitFrame.

@@ -1,6 +1,7 @@
 package classes
 
 import (
+	"slices"
 	"strings"
 
 	"cortado/frontend/bytecode"
@@ -105,11 +106,7 @@ func getSuperclass(this *layout.Class) *layout.Class {
 
 //cortado:native java/lang/Class.getInterfaces0()[Ljava/lang/Class;
 func getInterfaces(t *thread.Thread, this *layout.Class) *layout.Object {
-	interfaces := make([]*layout.Class, this.Interfaces.Length)
-	for i := range interfaces {
-		interfaces[i] = this.Interfaces.Slice()[i].Get()
-	}
-	return class.Of(t).Mirrors(t, interfaces)
+	return class.Of(t).Mirrors(t, slices.Collect(this.DirectInterfaces()))
 }
 
 //cortado:native java/lang/Class.getModifiers()I
