@@ -3,8 +3,12 @@ package amd64
 import (
 	"errors"
 	"io"
+	"math"
 
+	"cortado/backend/amd64/asm"
 	"cortado/backend/amd64/masm"
+	"cortado/backend/amd64/regalloc"
+	"cortado/runtime/layout"
 	"cortado/ssa"
 )
 
@@ -14,14 +18,108 @@ type Options struct {
 	Listing io.Writer // if not nil, receives the annotated disassembly
 }
 
+// The limits of a compiled method.
+var (
+	ErrFrameTooLarge = errors.New("the frame is too large")
+	ErrTooManyScopes = errors.New("too many inlined positions")
+)
+
 // A Compiler serves one goroutine, and keeps its storage from one function to the next.
-type Compiler struct{ features masm.Features }
+type Compiler struct {
+	unit
+	lowerer lowerer
+	emitter emitter
+}
+
+// A unit is the function being compiled, as machine instructions.
+type unit struct {
+	regalloc.Allocator
+	features masm.Features
+	symbols  Symbols
+
+	code      []instruction // one for each of the allocator's
+	constants []*ssa.Value  // by ID
+	links     links
+
+	outgoing    int32 // bytes of the frame that hold stack arguments for calls
+	needsFrame  bool
+	callsJava   bool
+	wideVectors bool
+}
 
 // NewCompiler returns a compiler for a processor with the given features.
-func NewCompiler(features masm.Features) *Compiler { return &Compiler{features} }
+func NewCompiler(features masm.Features) *Compiler {
+	c := new(Compiler)
+	c.features = features
+	c.lowerer.unit, c.emitter.unit = &c.unit, &c.unit
+	c.emitter.Assembler = masm.New(features, &c.links)
+	return c
+}
 
 // Compile generates code for an optimised function, which it changes. It returns an error for a function past its
 // limits, and panics if the function is malformed.
 func (c *Compiler) Compile(f *ssa.Func, symbols Symbols, options Options) (*Output, error) {
-	return nil, errors.ErrUnsupported
+	splitCriticalEdges(f)
+	c.Reset(f)
+	c.symbols, c.code, c.links = symbols, c.code[:0], c.links[:0]
+	c.outgoing, c.needsFrame, c.callsJava, c.wideVectors = 0, f.OSR, false, false
+	c.lowerer.lower()
+	c.Allocate()
+	if options.Verify {
+		if err := c.Check(); err != nil {
+			return nil, err
+		}
+	}
+	if c.frameSize() >= layout.StackSlack {
+		return nil, ErrFrameTooLarge
+	}
+	out := c.emitter.emit(options.Listing)
+	if len(out.Scopes) > math.MaxUint16 {
+		return nil, ErrTooManyScopes
+	}
+	return out, nil
+}
+
+func (u *unit) frameSize() int32 { return u.FrameSize + u.outgoing }
+
+// splitCriticalEdges makes room for the moves between blocks. The layout leaves out the blocks that get none.
+func splitCriticalEdges(f *ssa.Func) {
+	count := len(f.Blocks)
+	for _, b := range f.Blocks[:count] {
+		for _, succ := range b.Succs {
+			if len(b.Succs) > 1 && len(succ.Preds) > 1 {
+				f.SplitEdge(b, succ)
+			}
+		}
+		if len(b.Preds) == 1 {
+			for _, phi := range b.Phis {
+				phi.ReplaceWith(phi.Args[0])
+				count = -1
+			}
+		}
+	}
+	if count < 0 {
+		f.RemoveDeadCode()
+	}
+	if len(f.Blocks) != count {
+		f.Analyze()
+	}
+}
+
+// links lists what the code names outside itself. An asm.Tag is a position in it, counted from one.
+type links []Relocation
+
+func (l *links) tag(kind RelocationKind, symbol ssa.Symbol) asm.Tag {
+	*l = append(*l, Relocation{Kind: kind, Symbol: symbol})
+	return asm.Tag(len(*l))
+}
+
+// Stub implements masm.Linker.
+func (l *links) Stub(stub layout.Stub) asm.External {
+	return asm.External{Tag: l.tag(RelocateStub, ssa.Symbol(stub))}
+}
+
+// Exit implements masm.Linker.
+func (l *links) Exit(service layout.Service) asm.External {
+	return asm.External{Tag: l.tag(RelocateExit, ssa.Symbol(service))}
 }
