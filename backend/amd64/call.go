@@ -36,7 +36,9 @@ func (l *lowerer) call(v *ssa.Value) {
 		}
 		args = nil
 	case ssa.OpCallRuntime:
-		l.serviceOperands(v)
+		for i, arg := range args {
+			l.effect(asm.MOVQ, from(masm.Thread, noValue, 1, int64(masm.Operand(i).Disp)), register(l.bitsOf(arg)))
+		}
 		f.emit, args = (*emitter).callService, nil
 	default:
 	}
@@ -64,35 +66,11 @@ func (l *lowerer) arguments(operands []operand, args []*ssa.Value) []operand {
 		if slot += arg.Type.Slots(); slot < layout.NumArgumentRegisters {
 			operands = append(operands, fixed(l.bitsOf(arg), masm.Argument(slot)))
 		} else {
-			l.storeOutgoing(slots-1-slot, arg)
+			l.effect(asm.MOVQ, from(asm.RSP, noValue, 1, int64(slots-1-slot)*layout.SlotSize), register(l.bitsOf(arg)))
 		}
 	}
 	l.outgoing = max(l.outgoing, int32(slots-layout.NumArgumentRegisters)*layout.SlotSize)
 	return operands
-}
-
-func (l *lowerer) storeOutgoing(slot int, arg *ssa.Value) {
-	l.effect(asm.MOVQ, from(asm.RSP, noValue, 1, int64(slot)*layout.SlotSize), register(l.bitsOf(arg)))
-}
-
-// serviceOperands stores a service's operands. ServiceNewMultiArray has its class and then its lengths as arguments.
-func (l *lowerer) serviceOperands(v *ssa.Value) {
-	set := func(i int, o operand) {
-		l.effect(asm.MOVQ, from(masm.Thread, noValue, 1, int64(masm.Operand(i).Disp)), o)
-	}
-	args := v.Args
-	if layout.Service(v.Aux) == layout.ServiceNewMultiArray {
-		lengths := args[1:]
-		for i, length := range lengths {
-			l.storeOutgoing(len(lengths)-1-i, length)
-		}
-		l.outgoing, args = max(l.outgoing, int32(len(lengths))*layout.SlotSize), args[:1]
-		set(1, number(int64(len(lengths))))
-		set(2, register(l.pure(asm.LEAQ, l.temporary(), from(asm.RSP, noValue, 1, 0))))
-	}
-	for i, arg := range args {
-		set(i, register(l.bitsOf(arg)))
-	}
 }
 
 // leaveVectors spares code that does not use AVX the cost of the upper halves.

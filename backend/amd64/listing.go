@@ -48,7 +48,7 @@ func (e *emitter) annotate() {
 		text += " " + v.Reason.String()
 	}
 	if method := e.Graph.Scopes[v.Pos.Scope].Method; method != 0 {
-		text += fmt.Sprintf(" in %s@%d", e.Graph.World.Name(method), v.Pos.BCI)
+		text += fmt.Sprintf(" in %s@%d", e.Graph.World.Name(method, ssa.MethodSymbol), v.Pos.BCI)
 	}
 	l.comments, l.source = append(l.comments, note{e.Here(), text}), v
 }
@@ -85,7 +85,8 @@ func (e *emitter) nameOf(r Relocation) string {
 	if r.Kind >= RelocateStub {
 		return fmt.Sprintf("%s %d", kind, r.Symbol)
 	}
-	return kind + " " + e.Graph.World.Name(r.Symbol)
+	names := [numRelocationKinds]ssa.SymbolKind{RelocateMethod: ssa.MethodSymbol, RelocateObjectSlot: ssa.ObjectSymbol}
+	return kind + " " + e.Graph.World.Name(r.Symbol, names[r.Kind])
 }
 
 func (e *emitter) describeSite(s layout.Site) string {

@@ -108,11 +108,11 @@ func (e *emitter) describe(v *ssa.Value) layout.Site {
 	}
 	e.virtuals = e.virtuals[:0]
 	frame, scope := e.frame(v.State)
-	point := layout.DeoptPoint{Reason: uint8(v.Reason), InCall: v.State.Resume == ssa.InCall, Rethrow: v.State.Resume == ssa.Rethrow}
+	var objects []layout.DeoptObject
 	for i := 0; i < len(e.virtuals); i++ { // an object may add others
-		point.Objects = append(point.Objects, e.object(e.virtuals[i]))
+		objects = append(objects, e.object(e.virtuals[i]))
 	}
-	e.record = layout.AppendDeoptPoint(e.record[:0], &point, frame)
+	e.record = layout.AppendDeoptPoint(e.record[:0], uint8(v.Reason), uint8(v.State.Resume), frame, objects)
 	return layout.Site{Deopt: e.shareRecord(), FirstRoot: e.shareRoots(), RootCount: uint16(len(e.roots)), Scope: uint16(scope)}
 }
 
