@@ -109,7 +109,7 @@ func (b *builder) inheritRefs(c *layout.Class, own layout.RefRun) {
 		inherited = b.super.RefRuns.Slice()
 	}
 	if own.Count == 0 {
-		c.RefRuns.Set(inherited)
+		c.SetRefRuns(inherited)
 		return
 	}
 	if n := len(inherited); n > 0 {
@@ -119,5 +119,5 @@ func (b *builder) inheritRefs(c *layout.Class, own layout.RefRun) {
 	}
 	runs := layout.NewSlice[layout.RefRun](b.mutable, len(inherited)+1) // beside the class, which the collector reads too
 	runs[copy(runs, inherited)] = own
-	c.RefRuns.Set(runs)
+	c.SetRefRuns(runs)
 }

@@ -50,7 +50,9 @@ func (c *compaction) destination(object uintptr) layout.Ref {
 
 func (c *compaction) updateSlots(e Extent) {
 	for at := e.Start; at < e.End; at += refSize {
-		c.update(c.slot(at))
+		if place := c.slot(at); *place >= c.fixed {
+			*place = c.destination(offsetOf(*place))
+		}
 	}
 }
 
@@ -74,16 +76,10 @@ func (c *compaction) updateStripe(e Extent) {
 	for moved := offsetOf(c.slid(object)); object < e.End; {
 		class := m.class(*m.header(object))
 		size := m.size(object, class)
-		if class.Shape == layout.ShapeInstance {
-			for run, end := m.runs(class); run < end; run += runSize {
-				for at, last := m.run(object, run); at < last; at += refSize {
-					if r := *m.slot(at); r < c.fixed {
-						continue
-					} else if c.large.has(offsetOf(r)) {
-						*m.slot(at) = m.largeBlock(offsetOf(r)).destination
-					} else {
-						*m.slot(at) = c.slid(offsetOf(r))
-					}
+		if isPlain(class) {
+			for refs := class.RefMap; refs != 0; refs &= refs - 1 {
+				if place := m.slot(object + uintptr(bits.TrailingZeros64(refs))*refSize); *place >= c.fixed {
+					*place = c.destination(offsetOf(*place))
 				}
 			}
 		} else if class.Shape != layout.ShapePrimitiveArray {

@@ -16,6 +16,7 @@ const (
 	taskSize       = unsafe.Sizeof(task(0))
 	longestRun     = 1 << 28 * refSize
 	runStep        = 128 * refSize // how much of a run is looked at in one step
+	runCost = 16 // how many more steps that counts as
 )
 
 func (t task) isRun() bool { return t>>taskCountShift != 0 }
@@ -32,6 +33,11 @@ func (s *stack) depth() int              { return int((s.top - s.bottom) / taskS
 func (s *stack) push(t task) {
 	*s.at(s.top) = t
 	s.top += taskSize
+}
+
+func (s *stack) pop() task {
+	s.top -= taskSize
+	return *s.at(s.top)
 }
 
 func (s *stack) pushRun(e Extent) {

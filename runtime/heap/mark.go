@@ -5,6 +5,7 @@ package heap
 // the start.
 
 import (
+	"math/bits"
 	"time"
 
 	"cortado/runtime/layout"
@@ -36,11 +37,10 @@ func (k *marker) work(steps int, shared bool) {
 	k.shared = shared
 	m, marks := k.raw, k.marks
 	for ; steps > 0 && k.top != k.bottom; steps-- {
-		k.top -= taskSize
-		t := *k.at(k.top)
+		t := k.pop()
 		if t.isRun() {
 			k.markSlots(k.splitRun(t))
-			steps -= 16
+			steps -= runCost
 			continue
 		}
 		object := uintptr(t)
@@ -54,18 +54,17 @@ func (k *marker) work(steps int, shared bool) {
 		} else if size < largeSize && object >= objectsStart {
 			marks.set(Extent{object, object + size}, shared)
 		}
-		if c.Shape != layout.ShapeInstance {
+		if !isPlain(c) {
 			if c.Shape != layout.ShapePrimitiveArray {
 				k.markAny(object, c)
 			}
 			continue
 		}
-		for run, end := m.runs(c); run < end; run += runSize {
-			for first, at := m.run(object, run); at > first; {
-				at -= refSize
-				if target := offsetOf(*m.slot(at)); marks.claim(target, shared) {
-					k.push(task(target))
-				}
+		for refs := c.RefMap; refs != 0; {
+			last := uintptr(bits.Len64(refs)-1) & 63
+			refs &^= 1 << last
+			if target := offsetOf(*m.slot(object + last*refSize)); marks.claim(target, shared) {
+				k.push(task(target))
 			}
 		}
 	}

@@ -67,19 +67,16 @@ func (m raw) bytes(e Extent) []byte {
 	return unsafe.Slice((*byte)(unsafe.Add(m.base, e.Start)), e.size())
 }
 
-// runs returns where a class's RefRuns are.
-func (m raw) runs(c *layout.Class) (first, end uintptr) {
-	first = uintptr(c.RefRuns.First.ID())
-	return first, first + uintptr(c.RefRuns.Length)*runSize
+// smallSize is the most that a layout.Class.RefMap describes.
+const smallSize = 64 * refSize
+
+// isPlain reports whether a class's RefMap says all that the collector needs to know of an instance's references.
+func isPlain(c *layout.Class) bool {
+	return c.Shape == layout.ShapeInstance && uintptr(c.InstanceSize) <= smallSize
 }
 
-const runSize = unsafe.Sizeof(layout.RefRun{})
-
-// run returns an object's slots in one of its class's RefRuns.
-func (m raw) run(object, at uintptr) (first, end uintptr) {
-	run := (*layout.RefRun)(unsafe.Add(m.base, at))
-	first = object + uintptr(run.Start)
-	return first, first + uintptr(run.Count)*refSize
+func slotsOf(object uintptr, run layout.RefRun) Extent {
+	return Extent{object + uintptr(run.Start), object + uintptr(run.Start) + uintptr(run.Count)*refSize}
 }
 
 // size returns the size of an object that is not pinned.
@@ -120,14 +117,12 @@ func (m raw) strongSlots(object uintptr, visit func(Extent)) {
 		visit(m.elements(object))
 		return
 	}
-	for at, end := m.runs(c); at < end; at += runSize {
-		first, last := m.run(object, at)
-		visit(Extent{first, last})
+	for _, run := range c.RefRuns.Slice() {
+		visit(slotsOf(object, run))
 	}
 	if c.Shape == layout.ShapeMirror {
 		if mirrored := m.object(object).Mirrored(); mirrored != nil {
-			first, last := m.run(object, layout.OffsetOf(&mirrored.StaticRefs))
-			visit(Extent{first, last})
+			visit(slotsOf(object, mirrored.StaticRefs))
 		}
 	}
 }

@@ -6,6 +6,7 @@ package heap
 // slot twice is harmless.
 
 import (
+	"math/bits"
 	"sync/atomic"
 	"unsafe"
 
@@ -20,6 +21,18 @@ type destination struct {
 
 // copyBufferSize is how much of a destination a worker takes at a time.
 const copyBufferSize = 16 << 10
+
+// What the assembly needs to know.
+const (
+	// copyUnit is how much of a small object is copied at a time. Copying past its end saves branches that mispredict.
+	copyUnit = 32
+
+	classShape, classInstanceSize     = layout.ClassShape, layout.ClassInstanceSize
+	classRefMap, classElementShift    = unsafe.Offsetof(layout.Class{}.RefMap), layout.ClassElementShift
+	shapeInstance, shapeRefArray      = layout.ShapeInstance, layout.ShapeRefArray
+	arrayLength, arrayElements        = layout.ArrayLength, layout.ArrayElements
+	cardTable, cardShift, cardDirty = layout.CardTableStart, layout.CardShift, layout.CardDirty
+)
 
 // A scavenger is one worker of a young collection.
 type scavenger struct {
@@ -50,74 +63,48 @@ type scavenge struct {
 
 func (s *scavenger) tasks() *stack { return &s.stack }
 
+// evacuateSmall does up to limit tasks, for as long as each is a slot whose object is forwarded, or is a small
+// instance or array that its buffer has room for. It returns what is left of the limit.
+//
+//go:noescape
+func evacuateSmall(s *scavenger, limit int, shared bool) (left int)
+
 func (s *scavenger) work(steps int, shared bool) {
-	m := s.raw
-	for ; steps > 0 && s.top != s.bottom; steps-- {
-		s.top -= taskSize
-		t := *s.at(s.top)
-		if t.isRun() {
+	for steps = evacuateSmall(s, steps, shared); steps > 0 && s.top != s.bottom; steps = evacuateSmall(s, steps-1, shared) {
+		if t := s.pop(); t.isRun() {
 			s.pushSlots(s.splitRun(t))
-			steps -= 16
-			continue
+			steps -= runCost
+		} else if object := offsetOf(*s.slot(uintptr(t))); s.from.has(object) {
+			s.update(uintptr(t), s.evacuate(object))
+		} else {
+			s.visitUnmoved(uintptr(t), object)
 		}
-		slot := uintptr(t)
-		object := offsetOf(*m.slot(slot))
-		if !s.from.has(object) {
-			s.visitUnmoved(slot, object)
-			continue
-		}
-		w := *m.header(object)
-		if w.isForwarded() {
-			s.update(slot, w.forwardee())
-			continue
-		}
-
-		c := m.class(w)
-		size := m.size(object, c)
-		buffer, aged := &s.buffers[toOld], w
-		if w.age() < s.tenure {
-			buffer, aged = &s.buffers[toSurvivors], w+1<<ageShift
-		}
-		if buffer.size() < size {
-			s.refill(buffer, size)
-			s.top += taskSize // try again
-			steps++
-			continue
-		}
-		clone := buffer.Start
-		if !shared {
-			*m.header(object) = forwardingTo(refTo(clone))
-		} else if !atomic.CompareAndSwapUint64(m.word(object), uint64(w), uint64(forwardingTo(refTo(clone)))) {
-			s.update(slot, m.header(object).forwardee())
-			continue
-		}
-		buffer.Start = clone + size
-		*m.slot(slot) = refTo(clone)
-		if aged != w {
-			*m.card(slot) = layout.CardDirty
-		} else if (clone-1)^(clone+size-1) >= cardSize {
-			m.recordStart(clone, clone+size)
-		}
-
-		if c.Shape != layout.ShapeInstance || size > 8*wordSize {
-			s.copyAny(clone, object, size, aged)
-			continue
-		}
-		*m.header(clone) = aged
-		for at := size - wordSize; at != 0; at -= wordSize {
-			*m.word(clone + at) = *m.word(object + at)
-		}
-		top := s.top
-		for run, end := m.runs(c); run < end; run += runSize {
-			for first, at := m.run(object, run); at > first; {
-				if at -= refSize; *m.slot(at) >= s.youngest {
-					*s.at(top) = task(at - object + clone)
-					top += taskSize
-				}
-			}
-		}
-		s.top = top
 	}
+}
+
+// evacuate copies an object of any shape and size, unless another worker has, and returns the copy.
+func (s *scavenger) evacuate(object uintptr) layout.Ref {
+	w := *s.header(object)
+	if w.isForwarded() {
+		return w.forwardee()
+	}
+	size, to, aged := s.size(object, s.class(w)), toOld, w
+	if w.age() < s.tenure && s.makeRoom(toSurvivors, size) {
+		to, aged = toSurvivors, w+1<<ageShift
+	} else {
+		s.makeRoom(toOld, size)
+	}
+	clone := s.buffers[to].Start
+	if !atomic.CompareAndSwapUint64(s.word(object), uint64(w), uint64(forwardingTo(refTo(clone)))) {
+		return s.header(object).forwardee()
+	}
+	if s.buffers[to].Start += size; to == toOld {
+		s.recordStart(clone, clone+size)
+	}
+	copy(s.bytes(Extent{clone, clone + size}), s.bytes(Extent{object, object + size}))
+	*s.header(clone) = aged
+	s.pushFields(clone, s.class(w))
+	return refTo(clone)
 }
 
 // update makes a slot refer to a copy.
@@ -130,10 +117,14 @@ func (s *scavenger) update(slot uintptr, clone layout.Ref) {
 
 // pushSlots pushes those of some slots that may refer to young objects, so that the first is done first.
 func (s *scavenger) pushSlots(e Extent) {
-	for at := e.End; at > e.Start; {
-		if at -= refSize; *s.slot(at) >= s.youngest {
-			s.push(task(at))
-		}
+	for at := e.End; at > e.Start; at -= refSize {
+		s.pushSlot(at - refSize)
+	}
+}
+
+func (s *scavenger) pushSlot(slot uintptr) {
+	if *s.slot(slot) >= s.youngest {
+		s.push(task(slot))
 	}
 }
 
@@ -145,11 +136,8 @@ func (s *scavenger) pushAny(e Extent) {
 	}
 }
 
-// copyAny copies an object of any shape and size, and pushes its slots.
-func (s *scavenger) copyAny(clone, object, size uintptr, w header) {
-	copy(unsafe.Slice(s.word(clone), size/wordSize), unsafe.Slice(s.word(object), size/wordSize))
-	*s.header(clone) = w
-	switch c := s.class(w); {
+func (s *scavenger) pushFields(clone uintptr, c *layout.Class) {
+	switch {
 	case c.Shape == layout.ShapePrimitiveArray:
 	case c.Shape == layout.ShapeRefArray:
 		s.pushAny(s.elements(clone))
@@ -178,25 +166,26 @@ func (s *scavenger) visitUnmoved(slot, object uintptr) {
 	*s.card(slot) = layout.CardDirty
 }
 
-// refill gives a buffer room for an object. If the survivor space is full, the worker promotes from now on.
-func (s *scavenger) refill(buffer *Extent, size uintptr) {
-	d := &s.young.destinations[toOld]
-	if buffer == &s.buffers[toSurvivors] {
-		d = &s.young.destinations[toSurvivors]
+// makeRoom gives a buffer room for an object. If the survivor space is full, it fails, and the worker promotes from now on.
+func (s *scavenger) makeRoom(to int, size uintptr) bool {
+	buffer, d := &s.buffers[to], &s.young.destinations[to]
+	if size+copyUnit <= buffer.size() {
+		return true
 	}
 	size += copyBufferSize
-	if d.end != 0 && d.top.Load()+size > d.end {
+	if to == toSurvivors && d.top.Load()+size > d.end {
 		s.tenure = 0
-		return
+		return false
 	}
 	end := d.top.Add(size)
 	if start := end - size; start != buffer.End {
-		if d.end == 0 {
+		if to == toOld {
 			s.fill(*buffer)
 		}
 		buffer.Start = start
 	}
 	buffer.End = end
+	return true
 }
 
 // collectYoung runs a young collection, and returns the bytes that it promoted.
@@ -297,10 +286,9 @@ func (y *scavenge) scanRun(run Extent) {
 	s, m := y.first, y.raw
 	for object := m.firstObject(run.Start); object < run.End; {
 		w := *m.header(object)
-		if c := m.class(w); w.hasClass() && c.Shape == layout.ShapeInstance {
-			for at, end := m.runs(c); at < end; at += runSize {
-				first, last := m.run(object, at)
-				s.pushSlots(Extent{first, last})
+		if c := m.class(w); w.hasClass() && isPlain(c) {
+			for refs := c.RefMap; refs != 0; refs &= refs - 1 {
+				s.pushSlot(object + uintptr(bits.TrailingZeros64(refs))*refSize)
 			}
 			object += uintptr(c.InstanceSize)
 		} else {

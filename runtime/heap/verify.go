@@ -39,8 +39,7 @@ func (h *Heap) Walk(visit func(*layout.Object)) {
 		v.check(refTo(object), 0)
 	}
 	for v.depth() > 0 {
-		v.top -= taskSize
-		v.holder = uintptr(*v.at(v.top))
+		v.holder = uintptr(v.pop())
 		h.allSlots(v.holder, v.checkSlots)
 		visit(h.object(v.holder))
 	}

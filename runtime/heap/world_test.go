@@ -86,7 +86,7 @@ func (w *world) define(shape layout.Shape, size uint32, runs ...layout.RefRun) *
 	c := layout.New[layout.Class](w.arena)
 	c.Shape, c.InstanceSize, c.StaticRefs = shape, size, layout.RefRun{Start: firstStatic, Count: 2}
 	c.Name.Set(w.symbol("Test"))
-	c.RefRuns.Set(layout.Clone(w.arena, runs))
+	c.SetRefRuns(layout.Clone(w.arena, runs))
 	mirror := w.AllocatePinned(32)
 	mirror.SetClass(c)
 	if w.mirror != nil {

@@ -106,6 +106,7 @@ type Class struct {
 	// Depth is the index that this class has in the Display of each of its subclasses. It is DisplayDepth for
 	// interfaces and deeper classes, which are found in Supertypes, and for arrays, which are compared by element.
 	Depth   uint8
+	RefMap uint64 // a bit for each 4 bytes of an instance, as far as 64 go, that is set for those in RefRuns
 	RefRuns Span[RefRun] // the reference fields of an instance, inherited ones too
 	Display [DisplayDepth]Link[Class]
 
@@ -198,6 +199,14 @@ type Field struct {
 	Kind             bytecode.Kind
 	Stable           bool
 	Reassigned       bool // the VM changes it although it is final, so it is no constant
+}
+
+// SetRefRuns sets RefRuns and RefMap.
+func (c *Class) SetRefRuns(runs []RefRun) {
+	c.RefRuns.Set(runs)
+	for _, run := range runs {
+		c.RefMap |= (1<<run.Count - 1) << (run.Start / RefSize)
+	}
 }
 
 // IsArray reports whether c is an array type.

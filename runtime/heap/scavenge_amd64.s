@@ -1,0 +1,187 @@
+#include "textflag.h"
+#include "go_asm.h"
+
+// The common case of scavenger.work. It is here for the prefetching, and because Go cannot keep its state in registers.
+
+#define worker DI
+#define base R15
+#define top R8      // the address of the first free task
+#define bottom R9
+#define steps SI
+#define slot R10    // an offset
+#define source R11  // an address
+#define class R12   // an offset
+#define size DX
+#define refs R13    // a layout.Class.RefMap
+#define buffer R14  // the address of an Extent
+#define clone BX    // an offset
+
+// func evacuateSmall(s *scavenger, limit int, shared bool) (left int)
+TEXT ·evacuateSmall(SB), NOSPLIT, $0-32
+	MOVQ s+0(FP), worker
+	MOVQ limit+8(FP), steps
+	MOVQ scavenger_raw(worker), base
+	MOVQ scavenger_stack+stack_memory(worker), top
+	MOVQ top, bottom
+	ADDQ scavenger_stack+stack_top(worker), top
+	ADDQ scavenger_stack+stack_bottom(worker), bottom
+
+	PCALIGN $32
+next:
+	CMPQ  top, bottom
+	JEQ   done
+	TESTQ steps, steps
+	JLE   done
+	MOVQ  -8(top), slot
+	MOVQ  slot, AX
+	SHRQ  $const_taskCountShift, AX
+	JNZ   done
+	MOVL  (base)(slot*1), source
+	SHLQ  $3, source
+	CMPQ  source, scavenger_from+Extent_Start(worker)
+	JCS   done
+	CMPQ  source, scavenger_from+Extent_End(worker)
+	JCC   done
+	ADDQ  base, source
+	MOVQ  (source), AX
+	TESTB $const_forwardedBit, AX
+	JNZ   forwarded
+
+	MOVL AX, class
+	CMPB const_classShape(base)(class*1), $const_shapeInstance
+	JNE  array
+	MOVL const_classInstanceSize(base)(class*1), size
+	MOVQ const_classRefMap(base)(class*1), refs
+
+sized:
+	CMPQ size, $const_smallSize
+	JHI  done
+
+	// The buffer is the survivors' unless the object is old enough, and must have room to copy past the end.
+	MOVQ    AX, CX
+	SHRQ    $const_ageShift, CX
+	ANDL    $const_maxAge, CX
+	CMPB    CX, scavenger_tenure(worker)
+	SBBQ    class, class                                   // now all ones if it stays young
+	MOVQ    class, buffer
+	ANDQ    $-Extent__size, buffer
+	LEAQ    scavenger_buffers+Extent__size(worker)(buffer*1), buffer
+	MOVQ    Extent_Start(buffer), clone
+	LEAQ    const_copyUnit(clone)(size*1), CX
+	CMPQ    CX, Extent_End(buffer)
+	JHI     done
+
+	MOVQ clone, CX
+	SHLQ $(const_markShift-3), CX
+	INCQ CX
+	CMPB shared+16(FP), $0
+	JNE  race
+	MOVQ CX, (source)
+
+claimed:
+	SUBQ   $8, top
+	DECQ   steps
+	SHRQ   $const_markShift, CX
+	MOVL   CX, (base)(slot*1)
+	ADDQ   size, Extent_Start(buffer)
+	MOVOU  8(source), X0
+	MOVOU  24(source), X1
+	MOVOU  X0, 8(base)(clone*1)
+	MOVOU  X1, 24(base)(clone*1)
+	CMPQ   size, $(8+const_copyUnit)
+	JHI    longer
+
+copied:
+	TESTQ class, class
+	JZ    promoted
+	MOVQ  $(1<<const_ageShift), CX
+	ADDQ  CX, AX
+	SHRQ  $const_cardShift, slot
+	MOVB  $const_cardDirty, const_cardTable(base)(slot*1)
+
+placed:
+	MOVQ  AX, (base)(clone*1)
+	TESTQ refs, refs
+	JZ    next
+
+field:
+	// Each young reference is pushed, last first, and its object is fetched meanwhile.
+	BSRQ       refs, CX
+	MOVL       (source)(CX*4), AX
+	BTRQ       CX, refs
+	CMPL       AX, scavenger_youngest(worker)
+	JCS        nextField
+	PREFETCHT0 (base)(AX*8)
+	LEAQ       (clone)(CX*4), CX
+	MOVQ       CX, (top)
+	ADDQ       $8, top
+
+nextField:
+	TESTQ refs, refs
+	JNZ   field
+	JMP   next
+
+promoted:
+	// A small object covers the start of one card at most.
+	LEAQ -1(clone)(size*1), CX
+	ANDQ $-const_cardSize, CX
+	CMPQ CX, clone
+	JCS  placed
+	SHRQ $const_cardShift, CX
+	MOVQ clone, slot
+	SHRQ $3, slot
+	MOVL slot, const_startTable(base)(CX*4)
+	JMP  placed
+
+longer:
+	MOVL $(8+const_copyUnit), CX
+
+more:
+	MOVOU (source)(CX*1), X0
+	MOVOU 16(source)(CX*1), X1
+	LEAQ  (clone)(CX*1), buffer
+	MOVOU X0, (base)(buffer*1)
+	MOVOU X1, 16(base)(buffer*1)
+	ADDQ  $const_copyUnit, CX
+	CMPQ  CX, size
+	JCS   more
+	JMP   copied
+
+race:
+	LOCK
+	CMPXCHGQ CX, (source)
+	JEQ      claimed
+
+forwarded:
+	SUBQ $8, top
+	DECQ steps
+	SHRQ $const_markShift, AX
+	MOVL AX, (base)(slot*1)
+	CMPL AX, scavenger_youngest(worker)
+	JCS  next
+	SHRQ $const_cardShift, slot
+	MOVB $const_cardDirty, const_cardTable(base)(slot*1)
+	JMP  next
+
+array:
+	CMPB    const_classShape(base)(class*1), $const_shapeRefArray
+	JHI     done
+	MOVBLZX const_classElementShift(base)(class*1), CX
+	MOVL    const_arrayLength(source), size
+	SHLQ    CX, size
+	ADDQ    $(const_arrayElements+7), size
+	ANDQ    $-8, size
+	XORL    refs, refs
+	CMPB    const_classShape(base)(class*1), $const_shapeRefArray
+	JNE     sized
+	MOVL    const_arrayLength(source), CX                 // what is past 60 is not small
+	BTSQ    CX, refs
+	DECQ    refs
+	SHLQ    $(const_arrayElements/4), refs
+	JMP     sized
+
+done:
+	SUBQ scavenger_stack+stack_memory(worker), top
+	MOVQ top, scavenger_stack+stack_top(worker)
+	MOVQ steps, left+24(FP)
+	RET
