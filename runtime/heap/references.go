@@ -78,11 +78,8 @@ func (m raw) isActive(object uintptr) bool {
 
 // kindOf returns SoftReference, WeakReference, FinalReference or PhantomReference, whichever a Reference is.
 func kindOf(reference *layout.Object) *layout.Class {
-	c := reference.Class()
-	for isReference(c.Super.Get()) {
-		c = c.Super.Get()
-	}
-	return c
+	const depth = 2 // below Object and Reference
+	return reference.Class().Display[depth].Get()
 }
 
 func nextField(reference *layout.Object) layout.RefOffset {

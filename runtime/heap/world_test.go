@@ -71,6 +71,7 @@ func newWorld(t testing.TB, c Config) *world {
 	for i, c := range []**layout.Class{&w.soft, &w.weakRef, &w.final, &w.phantom} {
 		*c = w.define(layout.ShapeSoft+layout.Shape(i), 32, layout.RefRun{Start: next, Count: 2})
 		(*c).Super.Set(reference)
+		(*c).Display[2].Set(*c)
 	}
 	w.declare(w.soft, map[string]uint32{"clock": uint32(clock), "timestamp": uint32(timestamp)})
 	return w
