@@ -9,6 +9,7 @@ import (
 // A machine runs a function whose values are integers and references. A reference is an index into objects.
 type machine struct {
 	f       *Func
+	scratch Func // holds the constants that evaluation makes
 	values  map[*Value]int64
 	objects []map[int64]int64 // by offset, or for an array by index; the first is the statics
 }
@@ -18,6 +19,7 @@ const lengthKey = -1
 // interpret returns the function's result, or "deoptimize" followed by the locals of the state, with objects spelt out.
 func interpret(f *Func, args []int64) string {
 	m := machine{f: f, values: map[*Value]int64{}, objects: []map[int64]int64{{}}}
+	m.scratch.Reset("", nil)
 	var from *Block
 	for b := f.Entry(); ; {
 		inputs := map[*Value]int64{}
@@ -90,9 +92,7 @@ func (m *machine) compute(v *Value) int64 {
 	for _, a := range v.Args {
 		folded.Args = append(folded.Args, m.constant(a))
 	}
-	scratch := new(Func)
-	scratch.Reset("", nil)
-	return scratch.evaluate(&folded).Aux
+	return m.scratch.evaluate(&folded).Aux
 }
 
 func (m *machine) access(v *Value) int64 {

@@ -188,10 +188,12 @@ func (t *Translator) constantOfObject(object *ssa.Value, field *layout.Field) (c
 	case object.Op != ssa.OpConstObject || !t.world.class(object.Class).IsSubtypeOf(holder):
 	case nameOf(holder) == "java/lang/invoke/CallSite" && field.Name.Get().String() == "target":
 		c, known = t.oracle.CallSiteTarget(object.Sym)
-	case field.Stable || isTrusted(field):
+	case field.Stable || isTrusted(field) || isJDK(holder) && holder.Shape != layout.ShapeMirror:
 		c, known = t.oracle.Instance(object.Sym, field)
 	}
-	return c, isTrusted(field), known
+	// Of the JDK's other final fields a zero is not believed, as the object may still be under construction.
+	isEnum := holder.Super.Get() != nil && nameOf(holder.Super.Get()) == "java/lang/Enum"
+	return c, isTrusted(field) || isEnum && !field.Stable, known
 }
 
 // loadRecord loads a field that never changes from the record that a link names.

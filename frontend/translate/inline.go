@@ -92,7 +92,8 @@ func (t *Translator) weighBenefit(c call) (inline bool, reason string) {
 		return true, "small"
 	}
 	switch {
-	case frequency < warmFrequency || frequency < hotFrequency && !folds && size > 2*small:
+	case !folds && (frequency < warmFrequency || frequency < hotFrequency && size > 2*small),
+		frequency < warmFrequency && size > 3*small:
 		return false, "too large for so cool a call"
 	case used+size > hotBudget || used+size > warmBudget && frequency < 1:
 		return false, "the compilation is too large"
