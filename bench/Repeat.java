@@ -1,5 +1,6 @@
 package cortado.bench;
 
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.jar.JarFile;
@@ -18,7 +19,11 @@ public class Repeat {
         for (int i = Integer.parseInt(args[0]); i > 0; i--) {
             Object arguments = Arrays.copyOfRange(args, 2, args.length);
             long start = System.nanoTime();
-            main.invoke(null, arguments);
+            try {
+                main.invoke(null, arguments);
+            } catch (InvocationTargetException e) {
+                throw e.getCause();
+            }
             long elapsed = System.nanoTime() - start;
             System.err.println("iteration_ns ".concat(Long.toString(elapsed)));
         }

@@ -6,7 +6,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
-	"strconv"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -63,25 +63,38 @@ func (c *chart) dots(points plotter.XYs, radius vg.Length, ink color.Color) {
 }
 
 // labelY labels the vertical axis in a metric's unit. It starts at zero, unless the values are so far apart that it is logarithmic.
-func (c *chart) labelY(format func(float64) string, headroom float64) {
+func (c *chart) labelY(m metric, headroom float64) {
 	const logarithmicFrom = 20
-	var ticker plot.Ticker = plot.DefaultTicks{}
+	place, unit := evenSteps, 1.0
 	if c.Y.Min > 0 && c.Y.Max/c.Y.Min > logarithmicFrom {
-		c.Y.Scale, ticker = plot.LogScale{}, plot.TickerFunc(oneTwoFive)
+		c.Y.Scale, place = plot.LogScale{}, oneTwoFive
 		c.Y.Min, c.Y.Max = c.Y.Min/1.3, c.Y.Max*math.Pow(c.Y.Max/c.Y.Min, headroom)
 	} else {
 		c.Y.Min, c.Y.Max = 0, cmp.Or(c.Y.Max*(1+headroom), 1)
 	}
-	c.Y.Tick.Marker = plot.TickerFunc(func(low, high float64) []plot.Tick {
-		ticks := slices.DeleteFunc(ticker.Ticks(low, high), plot.Tick.IsMinor)
-		for i := range ticks {
-			ticks[i].Label = format(ticks[i].Value)
+	for strings.HasSuffix(m.unit, "-B") && unit*1024 <= c.Y.Max {
+		unit *= 1024
+	}
+	var ticks plot.ConstantTicks
+	for _, value := range place(c.Y.Min/unit, c.Y.Max/unit) {
+		if label := m.format(value * unit); len(ticks) == 0 || label != ticks[len(ticks)-1].Label {
+			ticks = append(ticks, plot.Tick{Value: value * unit, Label: label})
 		}
-		return ticks
-	})
+	}
+	c.Y.Tick.Marker = ticks
 }
 
-func oneTwoFive(low, high float64) (ticks []plot.Tick) {
+// evenSteps returns a few multiples of a round number, from low on.
+func evenSteps(low, high float64) (values []float64) {
+	step := oneTwoFive(high/7, high)[0]
+	for i := math.Ceil(low / step); i*step <= high; i++ {
+		values = append(values, i*step)
+	}
+	return values
+}
+
+// oneTwoFive returns the round numbers in a range.
+func oneTwoFive(low, high float64) (values []float64) {
 	steps := []float64{1, 2, 5}
 	if high/low > 1e4 {
 		steps = steps[:1]
@@ -89,11 +102,11 @@ func oneTwoFive(low, high float64) (ticks []plot.Tick) {
 	for decade := math.Pow(10, math.Floor(math.Log10(low))); decade <= high; decade *= 10 {
 		for _, step := range steps {
 			if value := decade * step; low <= value && value <= high {
-				ticks = append(ticks, plot.Tick{Value: value, Label: count(value)})
+				values = append(values, value)
 			}
 		}
 	}
-	return ticks
+	return values
 }
 
 func (g *Group) hasCurves() bool {
@@ -140,7 +153,7 @@ func (g *Group) figureChart(m metric, flag string) *chart {
 		c.line(medians, ink)
 	}
 	c.X.Min, c.X.Max = -0.5, float64(len(names))-0.5
-	c.labelY(m.format, 0.1)
+	c.labelY(m, 0.1)
 	return c
 }
 
@@ -167,13 +180,11 @@ func (g *Group) warmUpChart() *chart {
 			c.Legend.Add(r.Setting.Name, c.line(points, i))
 		}
 	}
-	c.X.Tick.Marker = plot.TickerFunc(func(low, high float64) []plot.Tick {
-		ticks := slices.DeleteFunc(plot.DefaultTicks{}.Ticks(low, high), func(t plot.Tick) bool { return t.IsMinor() || t.Value != math.Trunc(t.Value) })
-		for i := range ticks {
-			ticks[i].Label = strconv.Itoa(int(ticks[i].Value))
-		}
-		return ticks
-	})
-	c.labelY(seconds, 0.08*float64(len(g.Results))) // room for the legend
+	var ticks plot.ConstantTicks
+	for _, value := range evenSteps(1, max(7, c.X.Max)) {
+		ticks = append(ticks, plot.Tick{Value: value, Label: count(value)})
+	}
+	c.X.Tick.Marker = ticks
+	c.labelY(metrics[0], 0.08*float64(len(g.Results))) // room for the legend
 	return c
 }

@@ -164,7 +164,7 @@ func (r *Report) WriteText(w io.Writer) error {
 			}
 			fmt.Fprintln(out)
 		}
-		for line := range strings.SplitSeq(strings.Join(slices.Concat(t.Failures, t.Notes), "\n"), "\n") {
+		for line := range strings.FieldsFuncSeq(strings.Join(slices.Concat(t.Failures, t.Notes), "\n"), func(r rune) bool { return r == '\n' }) {
 			fmt.Fprintln(out, printable(line))
 		}
 	}

@@ -175,3 +175,27 @@ func TestRepeatCallsMainInOneVM(t *testing.T) {
 		}
 	}
 }
+
+func TestThePageInABrowser(t *testing.T) {
+	browser, err := exec.LookPath("chromium")
+	if err != nil {
+		t.Skip("chromium is not installed")
+	}
+	o := try(t.Context(), t, verbCompare, "--runs=1", "--", "Fails<img>")
+	arguments := []string{
+		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
+		"--disable-sync", "--user-data-dir=" + filepath.Join(o.folder, "profile"), "--dump-dom", "file://" + filepath.Join(o.folder, bench.PageName),
+	}
+	if os.Geteuid() == 0 {
+		arguments = append(arguments, "--no-sandbox")
+	}
+	dom, err := exec.CommandContext(t.Context(), browser, arguments...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for element, want := range map[string]int{"<h2>Fails&lt;img&gt;</h2>": 1, "<tr>": 5, "<td>FAILED</td>": 1, "<img": 5, "<script": 0} {
+		if got := bytes.Count(dom, []byte(element)); got != want {
+			t.Errorf("%d of %s, want %d", got, element, want)
+		}
+	}
+}
