@@ -14,9 +14,9 @@ const (
 	ServiceEntryPoll                      // the poll at the method's entry failed: a safepoint or a stack overflow
 	ServiceSelectInterface                // the receiver's row has no method yet for this interface method, or it has no row
 
-	ServicePoll           // a poll in a loop failed; never throws
+	ServicePoll           // a poll in a loop failed; throws only into the interpreter
 	ServiceNullFault      // entered by the signal handler
-	ServiceCrash          // (signal, address): entered by the signal handler for any other fault
+	ServiceCrash          // (signal, address, flags): entered by the signal handler for any other fault
 	ServiceRaise          // (Fault, detail, detail): throws
 	ServiceInitialize     // (class)
 	ServiceNewInstance    // (class) Ref

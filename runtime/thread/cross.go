@@ -56,6 +56,7 @@ func runJava(t *Thread, record *layout.Thread)
 func addressOfExit() uintptr
 func addressOfReturn() uintptr
 func addressOfFaultHandler() uintptr
+func addressOfRestoreFlags() uintptr
 
 // serve runs the service that the newest exit frame asks for.
 //

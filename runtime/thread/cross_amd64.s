@@ -92,12 +92,19 @@ TEXT returned<>(SB), NOSPLIT|NOFRAME, $0
 	XORL BX, BX
 	TO_GO
 
+// restoreFlags returns from ServiceCrash with the flags that the fault found.
+TEXT restoreFlags<>(SB), NOSPLIT|NOFRAME, $0
+	PUSHQ (const_threadOperands+16)(R14)
+	POPFQ
+	RET
+
 // Offsets in the kernel's siginfo_t and ucontext_t.
 #define INFO_ADDRESS 16
 #define CONTEXT_R14 (40+6*8)
 #define CONTEXT_R15 (40+7*8)
 #define CONTEXT_RSP (40+15*8)
 #define CONTEXT_RIP (40+16*8)
+#define CONTEXT_FLAGS (40+17*8)
 
 // faultHandler is a signal handler, called with the signal in DI, its siginfo_t in SI and its ucontext_t in DX.
 // It turns a fault in generated code into a call of ServiceNullFault or ServiceCrash from the faulting pc + 1.
@@ -127,6 +134,8 @@ TEXT faultHandler<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ CONTEXT_R14(DX), AX
 	MOVQ DI, const_threadOperands(AX)
 	MOVQ R10, (const_threadOperands+8)(AX)
+	MOVQ CONTEXT_FLAGS(DX), CX
+	MOVQ CX, (const_threadOperands+16)(AX)
 	MOVL const_crashExit(R8), CX
 
 redirect:
@@ -153,5 +162,11 @@ TEXT ·addressOfReturn(SB), NOSPLIT, $0-8
 // func addressOfFaultHandler() uintptr
 TEXT ·addressOfFaultHandler(SB), NOSPLIT, $0-8
 	LEAQ faultHandler<>(SB), AX
+	MOVQ AX, ret+0(FP)
+	RET
+
+// func addressOfRestoreFlags() uintptr
+TEXT ·addressOfRestoreFlags(SB), NOSPLIT, $0-8
+	LEAQ restoreFlags<>(SB), AX
 	MOVQ AX, ret+0(FP)
 	RET

@@ -207,7 +207,14 @@ func (t *Thread) Inject(o, exception Handle) {
 	t.throwInjected()
 }
 
+func (t *Thread) hasInjected() bool { return t.injected != nil || t.faulted }
+
 func (t *Thread) throwInjected() {
+	if t.faulted {
+		t.faulted = false
+		t.setLimit(t.limit)
+		t.throwUnsafeFault()
+	}
 	if exception := t.injected; exception != nil {
 		t.injected = nil
 		t.setLimit(t.limit)

@@ -81,7 +81,7 @@ func (t *Thread) stopWorldUnless(needless func() bool, work func()) {
 
 func (vm *VM) restartWorld() {
 	for t := range vm.Threads {
-		if t.injected == nil && !t.suspended.Load() {
+		if !t.hasInjected() && !t.suspended.Load() {
 			t.Record.Limit.Store(t.limit)
 		}
 	}
@@ -101,7 +101,7 @@ func (t *Thread) lock(mu *sync.Mutex) {
 func (t *Thread) setLimit(limit uintptr) {
 	t.limit = limit
 	t.Record.Limit.Store(limit)
-	if t.VM.world.stopping.Load() != 0 || t.injected != nil {
+	if t.VM.world.stopping.Load() != 0 || t.hasInjected() {
 		t.Record.Limit.Store(layout.PollRequested)
 	}
 }

@@ -1,7 +1,6 @@
 package thread
 
 import (
-	"fmt"
 	"unsafe"
 
 	"cortado/runtime/layout"
@@ -11,7 +10,7 @@ import (
 func (vm *VM) provideServices() {
 	s := &vm.Services
 	s[layout.ServiceEntryPoll] = serveEntryPoll
-	s[layout.ServicePoll] = func(t *Thread, _ *layout.ExitFrame) { t.safepoint() }
+	s[layout.ServicePoll] = servePoll
 	s[layout.ServiceCrash] = serveCrash
 	s[layout.ServiceNullFault] = func(t *Thread, frame *layout.ExitFrame) {
 		t.Raise(frame, t.NewThrowable("java/lang/NullPointerException", ""))
@@ -47,6 +46,19 @@ func (t *Thread) SetResult(v Value) { t.Record.Operands[0] = uint64(v) }
 func (t *Thread) safepoint() {
 	t.Poll()
 	t.awaitResume()
+}
+
+// servePoll delivers an asynchronous exception only to the interpreter, since compiled loops have no landing pad there.
+func servePoll(t *Thread, _ *layout.ExitFrame) {
+	t.safepoint()
+	if !t.hasInjected() {
+		return
+	}
+	if caller := t.Caller(); caller.Kind == Compiled {
+		t.Redirect(&caller)
+	} else {
+		t.throwInjected()
+	}
 }
 
 func serveNewMultiArray(t *Thread, _ *layout.ExitFrame) {
@@ -103,9 +115,4 @@ func (t *Thread) inReservedMethod() bool {
 		}
 	}
 	return false
-}
-
-func serveCrash(t *Thread, frame *layout.ExitFrame) {
-	t.Crash(fmt.Sprintf("signal %d at address %#x, in generated code at offset %#x\n%s",
-		t.Operand(0), t.Operand(1), t.VM.Memory.CodeOffsetOf(frame.ReturnPC)-1, describeRegisters(frame)))
 }

@@ -28,6 +28,7 @@ type Thread struct {
 	handles    handleStack
 	exception  *layout.Object // being thrown through Go frames
 	injected   *layout.Object // by Thread.stop, and not yet thrown
+	faulted    bool           // an Unsafe access has faulted, and InternalError is not yet thrown
 	suspended  atomic.Bool
 	exhausted  bool // an OutOfMemoryError is being made
 	redirected map[*layout.FrameHeader]layout.CodeOffset
