@@ -1,18 +1,141 @@
 package intrinsic
 
-import "cortado/backend/amd64/masm"
+import (
+	"cortado/backend/amd64/asm"
+	"cortado/backend/amd64/masm"
+)
 
 type emitter = func(*generator)
 
-// find returns the routine for a method that is native or an @IntrinsicCandidate, or nil.
-func find(class, name, descriptor string, _ masm.Features) emitter {
+// with returns the routine that an emitter makes for one argument.
+func with[T any](emit func(*generator, T), argument T) emitter {
+	return func(g *generator) { emit(g, argument) }
+}
+
+// find returns the routine for a method of the JDK, or nil.
+func find(class, name, descriptor string, features masm.Features) emitter {
 	switch class {
 	case "java/lang/Class":
 		return classRoutine(name)
 	case "jdk/internal/misc/Unsafe":
 		return unsafeRoutine(name, descriptor)
 	}
-	return coreRoutine(class + "." + name)
+	const usual = 160
+	key := append(append(append(make([]byte, 0, usual), class...), '.'), name...)
+	emit := coreRoutine(string(key))
+	if emit == nil && features.AVX2 {
+		key = append(key, descriptor...)
+		if emit = textRoutine(string(key)); class == "java/lang/Math" {
+			emit = mathRoutine(name, descriptor)
+		}
+		if emit == nil {
+			emit = cryptographicRoutine(string(key), features)
+		}
+	}
+	return emit
+}
+
+func textRoutine(key string) emitter {
+	switch key {
+	case "java/lang/StringLatin1.equals([B[B)Z", "java/lang/StringUTF16.equals([B[B)Z", "java/util/Arrays.equals([B[B)Z":
+		return with((*generator).equal, 0)
+	case "java/util/Arrays.equals([C[C)Z":
+		return with((*generator).equal, 1)
+	case "java/util/Arrays.equals([I[I)Z":
+		return with((*generator).equal, 2)
+	case "java/util/Arrays.equals([J[J)Z":
+		return with((*generator).equal, 3)
+	case "java/lang/StringLatin1.compareTo([B[B)I":
+		return with((*generator).compareStrings, 1)
+	case "java/lang/StringUTF16.compareTo([B[B)I":
+		return with((*generator).compareStrings, 2)
+	case "java/lang/StringLatin1.indexOfChar([BIII)I":
+		return with((*generator).indexOfChar, 1)
+	case "java/lang/StringUTF16.indexOfChar([BIII)I":
+		return with((*generator).indexOfChar, 2)
+	case "java/lang/StringLatin1.indexOf([BI[BII)I":
+		return with((*generator).indexOfString, 1)
+	case "java/lang/StringUTF16.indexOfUnsafe([BI[BII)I":
+		return with((*generator).indexOfString, 2)
+	case "java/lang/StringLatin1.hashCode([B)I":
+		return polynomialHash(asm.VPMOVZXBD, 1, 0, 0)
+	case "java/lang/StringUTF16.hashCode([B)I":
+		return polynomialHash(asm.VPMOVZXWD, 2, 1, 0)
+	case "java/util/Arrays.hashCode([B)I":
+		return polynomialHash(asm.VPMOVSXBD, 1, 0, 1)
+	case "java/util/Arrays.hashCode([C)I":
+		return polynomialHash(asm.VPMOVZXWD, 2, 0, 1)
+	case "java/util/Arrays.hashCode([I)I":
+		return polynomialHash(asm.VMOVDQU, 4, 0, 1)
+	case "java/lang/StringCoding.hasNegatives([BII)Z":
+		return (*generator).hasNegatives
+	case "jdk/internal/util/ArraysSupport.vectorizedMismatch(Ljava/lang/Object;JLjava/lang/Object;JII)I":
+		return (*generator).vectorizedMismatch
+	}
+	return codingRoutine(key)
+}
+
+func codingRoutine(key string) emitter {
+	const latin1, ascii = 0xff, 0x7f
+	switch key {
+	case "java/lang/StringLatin1.inflate([BI[CII)V":
+		return with((*generator).inflate, chars)
+	case "java/lang/StringLatin1.inflate([BI[BII)V":
+		return with((*generator).inflate, utf16Bytes)
+	case "java/lang/StringUTF16.getChars([BII[CI)V":
+		return (*generator).getChars
+	case "java/lang/StringUTF16.compress([CI[BII)I":
+		return func(g *generator) { g.narrow(chars, latin1, true) }
+	case "java/lang/StringUTF16.compress([BI[BII)I":
+		return func(g *generator) { g.narrow(utf16Bytes, latin1, true) }
+	case "java/lang/StringCoding.implEncodeISOArray([BI[BII)I":
+		return func(g *generator) { g.narrow(utf16Bytes, latin1, false) }
+	case "sun/nio/cs/ISO_8859_1$Encoder.implEncodeISOArray([CI[BII)I":
+		return func(g *generator) { g.narrow(chars, latin1, false) }
+	case "java/lang/StringCoding.implEncodeAsciiArray([CI[BII)I":
+		return func(g *generator) { g.narrow(chars, ascii, false) }
+	}
+	return nil
+}
+
+func cryptographicRoutine(key string, features masm.Features) emitter {
+	only := func(supported bool, emit emitter) emitter {
+		if supported {
+			return emit
+		}
+		return nil
+	}
+	switch key {
+	case "java/math/BigInteger.implMultiplyToLen([II[II[I)[I":
+		return only(features.ADX, (*generator).multiplyToLen)
+	case "java/math/BigInteger.implSquareToLen([II[II)[I":
+		return only(features.ADX, (*generator).squareToLen)
+	case "java/math/BigInteger.implMontgomeryMultiply([I[I[IIJ[I)[I":
+		return only(features.ADX, with((*generator).montgomery, 2))
+	case "java/math/BigInteger.implMontgomerySquare([I[IIJ[I)[I":
+		return only(features.ADX, with((*generator).montgomery, 1))
+	case "java/util/zip/CRC32C.updateBytes(I[BII)I":
+		return with((*generator).crc32c, false)
+	case "java/util/zip/CRC32C.updateDirectByteBuffer(IJII)I":
+		return with((*generator).crc32c, true)
+	case "sun/security/provider/SHA.implCompress0([BI)V":
+		return only(features.SHA, (*generator).sha1)
+	case "sun/security/provider/SHA2.implCompress0([BI)V":
+		return only(features.SHA, (*generator).sha256)
+	case "com/sun/crypto/provider/AESCrypt.implEncryptBlock([BI[BI)V":
+		return only(features.AES, with((*generator).aesBlock, false))
+	case "com/sun/crypto/provider/AESCrypt.implDecryptBlock([BI[BI)V":
+		return only(features.AES, with((*generator).aesBlock, true))
+	case "com/sun/crypto/provider/CipherBlockChaining.implEncrypt([BII[BI)I":
+		return only(features.AES, with((*generator).chain, false))
+	case "com/sun/crypto/provider/CipherBlockChaining.implDecrypt([BII[BI)I":
+		return only(features.AES, with((*generator).chain, true))
+	case "com/sun/crypto/provider/CounterMode.implCrypt([BII[BI)I":
+		return only(features.AES, (*generator).counterMode)
+	case "com/sun/crypto/provider/GHASH.processBlocks([BII[J[J)V":
+		return only(features.AES, (*generator).ghash)
+	}
+	return nil
 }
 
 // coreRoutine has the routines that need no particular processor, for methods that have no overloads.
