@@ -141,7 +141,7 @@ func isObjectConstructor(m *layout.Method) bool {
 }
 
 func (t *Translator) hasOwnEntry(m *layout.Method) bool {
-	return t.request.HasOwnEntry != nil && m.Is(layout.MethodIntrinsic) && t.request.HasOwnEntry(m)
+	return t.request.HasOwnEntry != nil && t.request.HasOwnEntry(m)
 }
 
 // registerFinalizer does the work of Object's constructor.

@@ -57,6 +57,7 @@ func New(vm *thread.VM, classes *class.System) *Interpreter {
 	s := &vm.Services
 	s[layout.ServiceFirstCall] = in.serveFirstCall
 	s[layout.ServiceSelectInterface] = in.serveSelectInterface
+	s[layout.ServiceSupplyArray] = serveSupplyArray
 	s[layout.ServiceResolve] = in.serveResolve
 	s[layout.ServiceFindHandler] = in.serveFindHandler
 	s[layout.ServiceRaise] = serveRaise
@@ -104,7 +105,7 @@ func (in *Interpreter) serveFirstCall(t *thread.Thread, frame *layout.ExitFrame)
 		entry = in.EntryOf(m)
 	}
 	if routine := intrinsic.For(m, in.features); routine.Exists() {
-		entry, interpreted = in.generate(routine, m, entry), false
+		entry, interpreted = in.generate(t, routine, m, entry), false
 	}
 	first := m.Entry.CompareAndSwap(uint32(in.vm.Globals.Exits[layout.ServiceFirstCall]), uint32(entry))
 	if first && interpreted && in.FirstCall != nil {
@@ -113,14 +114,20 @@ func (in *Interpreter) serveFirstCall(t *thread.Thread, frame *layout.ExitFrame)
 	t.Dispatch(frame, m)
 }
 
-func (in *Interpreter) generate(routine intrinsic.Routine, m *layout.Method, fallback layout.CodeOffset) layout.CodeOffset {
+func (in *Interpreter) generate(t *thread.Thread, routine intrinsic.Routine, m *layout.Method, fallback layout.CodeOffset) layout.CodeOffset {
+	env := intrinsic.Environment{Features: in.features, Fallback: fallback}
+	if name := intrinsic.Needs(m); name != "" {
+		env.Needed = in.classes.BootClass(t, name)
+	}
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	return routine.Generate(m, intrinsic.Environment{
-		Features:  in.features,
-		Fallback:  fallback,
-		BootClass: func(name string) *layout.Class { return in.classes.FindLoaded(in.classes.BootLoader(), name) },
-	})
+	return routine.Generate(m, env)
+}
+
+func serveSupplyArray(t *thread.Thread, frame *layout.ExitFrame) {
+	argument := &frame.Registers[layout.ArgumentRegister(int(t.Operand(2).Int()))]
+	*argument = uint64(t.NewArray(t.ClassOperand(0), int(t.Operand(1).Int())).Ref())
+	t.Dispatch(frame, frame.Method(t.VM.Memory))
 }
 
 func receiverOf(t *thread.Thread, frame *layout.ExitFrame) *layout.Object {

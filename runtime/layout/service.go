@@ -13,6 +13,7 @@ const (
 	ServiceCounterOverflow                // the method has become hot
 	ServiceEntryPoll                      // the poll at the method's entry failed: a safepoint or a stack overflow
 	ServiceSelectInterface                // the receiver's row has no method yet for this interface method, or it has no row
+	ServiceSupplyArray                    // (array class, int32 length, slot): replaces an argument in a register with a new array
 
 	ServicePoll           // a poll in a loop failed; throws only into the interpreter
 	ServiceNullFault      // entered by the signal handler

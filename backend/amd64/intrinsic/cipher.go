@@ -18,7 +18,7 @@ const (
 
 // loadKey finds the expanded key of an AESCrypt.
 func (g *generator) loadKey(cipher asm.Reg) {
-	g.MOVL(aesKey, masm.Field(cipher, fieldOf(g.bootClass(aesClass), "K")))
+	g.MOVL(aesKey, masm.Field(cipher, fieldOf(g.needed, "K")))
 	g.needObjects(aesKey)
 	g.MOVL(aesKeyEnd, masm.Field(aesKey, layout.ArrayLength))
 	g.elements(aesKey, aesKey)
@@ -69,9 +69,8 @@ const modeIn, modeLeft, modeOut, modeLength = rsi, rcx, r8, r10
 
 // beginMode falls back unless the receiver's cipher is AES and the ranges are sound.
 func (g *generator) beginMode() {
-	aes := g.bootClass(aesClass)
 	g.MOVL(r10, masm.Field(rdi, g.field("embeddedCipher")))
-	g.CMPL(masm.Field(r10, layout.ObjectClass), asm.Imm(layout.IDOf(aes)))
+	g.CMPL(masm.Field(r10, layout.ObjectClass), asm.Imm(layout.IDOf(g.needed)))
 	g.fallBackIf(asm.NotEqual)
 	g.needObjects(modeIn, modeOut)
 	g.needRange(modeIn, rdx, modeLeft)

@@ -54,7 +54,7 @@ func (g *generator) sha1() {
 	g.MOVOU(abcd, asm.At(digestState, 0))
 	g.PSHUFD(abcd, abcd, reverse)
 	g.MOVL(savedE, asm.At(digestState, 16))
-	g.PSLLDQ(savedE, asm.Imm(12))
+	g.PSLLO(savedE, asm.Imm(12))
 	g.MOVO(savedABCD, abcd)
 	for i := range groups {
 		if i >= 4 {

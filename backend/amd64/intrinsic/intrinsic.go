@@ -1,6 +1,9 @@
 package intrinsic
 
 import (
+	"path"
+	"strings"
+
 	"cortado/backend/amd64/asm"
 	"cortado/backend/amd64/masm"
 	"cortado/runtime/layout"
@@ -30,10 +33,21 @@ func For(m *layout.Method, features masm.Features) Routine {
 		return linkerFor(m)
 	}
 	holder := m.Holder.Get()
-	if !m.Is(layout.MethodIntrinsic) && !m.Access.Has(layout.AccNative) || !holder.Loader.Get().IsJDK() {
+	if holder.Loader.Get().Role != layout.LoaderBoot {
 		return Routine{}
 	}
 	return Routine{emit: find(holder.Name.Get().String(), m.Name.Get().String(), m.Descriptor.Get().String(), features)}
+}
+
+// Needs returns the name of a class that must be loaded before the routine for m is generated, or "".
+func Needs(m *layout.Method) string {
+	switch {
+	case m.Is(layout.MethodPolymorphic):
+		return lambdaFormClass
+	case strings.HasPrefix(m.Holder.Get().Name.Get().String(), path.Dir(aesClass)):
+		return aesClass
+	}
+	return ""
 }
 
 // An Environment is what generating a routine needs of the VM.
@@ -41,13 +55,13 @@ type Environment struct {
 	Features masm.Features
 	// Fallback is the entry that the method would otherwise have.
 	Fallback layout.CodeOffset
-	// BootClass returns a class of the JDK that the method's own class has already made the boot loader load.
-	BootClass func(name string) *layout.Class
+	// Needed is the class that [Needs] names.
+	Needed *layout.Class
 }
 
 type generator struct {
 	*masm.Assembler
-	bootClass func(name string) *layout.Class
+	needed   *layout.Class
 	method   *layout.Method
 	globals  *layout.Globals
 	fallback asm.Label
@@ -59,7 +73,7 @@ func (r Routine) Generate(m *layout.Method, env Environment) layout.CodeOffset {
 		return *r.shared
 	}
 	memory := layout.MemoryOf(m)
-	g := &generator{bootClass: env.BootClass, method: m, globals: memory.Globals()}
+	g := &generator{needed: env.Needed, method: m, globals: memory.Globals()}
 	g.Assembler = masm.New(env.Features, masm.Installed{Globals: g.globals})
 	g.fallback = g.Cold(func() { g.JumpExternal(asm.External{Offset: uint32(env.Fallback)}) })
 	r.emit(g)
@@ -69,6 +83,18 @@ func (r Routine) Generate(m *layout.Method, env Environment) layout.CodeOffset {
 		*r.shared = entry
 	}
 	return entry
+}
+
+// data returns the address of constants that emit writes out of line.
+func (g *generator) data(emit func()) asm.Mem {
+	const alignment = 16
+	start := g.NewLabel()
+	g.Cold(func() {
+		g.Align(alignment)
+		g.Bind(start)
+		emit()
+	})
+	return asm.AtLabel(start)
 }
 
 // fallBackIf leaves the call to the method's ordinary code if a condition holds. The arguments and RBX must be unchanged.

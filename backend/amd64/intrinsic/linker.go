@@ -16,6 +16,8 @@ const (
 	linkToVirtual // and linkToInterface, since the target says which it needs
 )
 
+const lambdaFormClass = "java/lang/invoke/LambdaForm"
+
 func linkerFor(m *layout.Method) Routine {
 	var kind linker
 	switch m.Name.Get().String() {
@@ -37,7 +39,7 @@ func linkerFor(m *layout.Method) Routine {
 // invokeBasic runs a method handle's lambda form.
 func (g *generator) invokeBasic() {
 	g.MOVL(rax, masm.Field(rdi, g.field("form")))
-	g.MOVL(rax, masm.Field(rax, fieldOf(g.bootClass("java/lang/invoke/LambdaForm"), "vmentry")))
+	g.MOVL(rax, masm.Field(rax, fieldOf(g.needed, "vmentry")))
 	g.MOVL(masm.Method, masm.Field(rax, uintptr(g.globals.MemberTarget)))
 	g.JumpToMethod()
 }
