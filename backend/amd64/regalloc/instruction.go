@@ -157,7 +157,7 @@ func (a *Allocator) placeFixed(in *Instruction) {
 func (a *Allocator) relocate(r Place) {
 	v := a.holds[r]
 	allowed, d := a.bankOf(v)&^a.locked, a.distance(v)
-	if d >= pastCall && (d >= unneeded || a.clean.has(r)) || allowed&^a.taken == 0 && d >= a.distance(a.holds[a.victim(allowed)]) {
+	if d >= pastCall && (d >= unneeded || a.clean.has(r)) || allowed == 0 || allowed&^a.taken == 0 && d >= a.distance(a.holds[a.victim(allowed)]) {
 		a.save(r)
 		a.release(r)
 		return
