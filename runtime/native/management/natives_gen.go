@@ -114,6 +114,15 @@ var Natives = [...]thread.Native{
 		startMeasuringLoad(t)
 		return 0
 	}},
+	{Key: "jdk/internal/platform/CgroupMetrics.getTotalMemorySize0()J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Long(totalMemory())
+	}},
+	{Key: "jdk/internal/platform/CgroupMetrics.getTotalSwapSize0()J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Long(totalSwap())
+	}},
+	{Key: "jdk/internal/platform/CgroupMetrics.isUseContainerSupport()Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Bool(respectsContainer(t))
+	}},
 	{Key: "sun/management/ClassLoadingImpl.setVerboseClass(Z)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		logClasses(t, a.Slot(0).Bool())
 		return 0

@@ -9,8 +9,12 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"cortado/runtime/options"
 	"cortado/runtime/thread"
 )
+
+//cortado:native jdk/internal/platform/CgroupMetrics.isUseContainerSupport()Z
+func respectsContainer(t *thread.Thread) bool { return t.VM.Options.Bool(options.UseContainerSupport) }
 
 func systemMemory(size func(*unix.Sysinfo_t) uint64) int64 {
 	var info unix.Sysinfo_t
@@ -19,12 +23,14 @@ func systemMemory(size func(*unix.Sysinfo_t) uint64) int64 {
 }
 
 //cortado:native com/sun/management/internal/OperatingSystemImpl.getTotalMemorySize0()J
+//cortado:native jdk/internal/platform/CgroupMetrics.getTotalMemorySize0()J
 func totalMemory() int64 { return systemMemory(func(i *unix.Sysinfo_t) uint64 { return i.Totalram }) }
 
 //cortado:native com/sun/management/internal/OperatingSystemImpl.getFreeMemorySize0()J
 func freeMemory() int64 { return systemMemory(func(i *unix.Sysinfo_t) uint64 { return i.Freeram }) }
 
 //cortado:native com/sun/management/internal/OperatingSystemImpl.getTotalSwapSpaceSize0()J
+//cortado:native jdk/internal/platform/CgroupMetrics.getTotalSwapSize0()J
 func totalSwap() int64 { return systemMemory(func(i *unix.Sysinfo_t) uint64 { return i.Totalswap }) }
 
 //cortado:native com/sun/management/internal/OperatingSystemImpl.getFreeSwapSpaceSize0()J
