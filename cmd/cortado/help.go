@@ -40,6 +40,11 @@ Asking
   -verbose:class, -verbose:gc, -Xlog:TOPIC     report class loading, collections or the cache
   --dry-run                            load the main class, and do not run it
 
+The cache
+  -Xshare:off                          use neither the boot image nor the warm cache
+  --cache-info, --cache-clear          list the cache's files, or remove them
+  --cache-build                        make the boot image now, not at the first run
+
 Installing
   --make-home DIR                      make a JAVA_HOME whose java, javac and jar run on cortado
 `

@@ -72,9 +72,8 @@ func (l *launcher) toolArguments(t *tool, arguments []string) []string {
 }
 
 // ownHome returns the home that this program is the bin/java of, or "".
-func ownHome() string {
-	program, err := os.Executable()
-	if err != nil || filepath.Base(program) != "java" {
+func ownHome(program string) string {
+	if filepath.Base(program) != "java" {
 		return ""
 	}
 	if home := filepath.Dir(filepath.Dir(program)); exists(filepath.Join(home, homeMark)) {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"cortado/runtime/image"
 	"cortado/runtime/options"
 )
 
@@ -20,6 +21,9 @@ const (
 	runJava action = iota
 	showHelp
 	makeHome
+	buildCache
+	showCache
+	clearCache
 )
 
 // A launcher turns a command line and the environment into options.
@@ -164,6 +168,12 @@ func (l *launcher) option(word string) bool {
 		l.ask(options.ShowVersion, "", word[1] == '-')
 	case "--list-modules":
 		l.ask(options.ListModules, "", true)
+	case image.BuildOption:
+		l.action = buildCache
+	case "--cache-info":
+		l.action, l.done = showCache, true
+	case "--cache-clear":
+		l.action, l.done = clearCache, true
 	case "--dry-run":
 		launch.DryRun = true
 	case "--validate-modules":

@@ -4,8 +4,10 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
+	"cortado/runtime/cache"
 	"cortado/runtime/options"
 	"cortado/runtime/vm"
 )
@@ -21,7 +23,8 @@ func main() {
 
 func run(command []string) (status int, err error) {
 	l := newLauncher(os.LookupEnv, os.Stderr)
-	l.home = ownHome()
+	l.options.Launcher, _ = os.Executable() // without it there is no cache, and no home of our own
+	l.home = ownHome(l.options.Launcher)
 	if err := l.read(command); err != nil {
 		return 1, err
 	}
@@ -36,8 +39,24 @@ func run(command []string) (status int, err error) {
 	if l.action == runJava && o.Launch.Mode == options.LaunchNothing && len(o.Launch.Queries) == 0 && !l.validateModules {
 		return 1, errors.New(usage + "Run cortado --help for the options.")
 	}
-	if l.action == makeHome {
+	switch l.action {
+	case makeHome:
 		return 0, makeHomeFor(l.newHome, o.JDK)
+	case buildCache:
+		return 0, vm.BuildImage(o)
+	case showCache:
+		return 0, withCache(cache.Folder.Describe)
+	case clearCache:
+		return 0, withCache(cache.Folder.Clear)
+	default:
+		return vm.Main(o)
 	}
-	return vm.Main(o)
+}
+
+func withCache(action func(cache.Folder, io.Writer) error) error {
+	folder, err := cache.UserFolder()
+	if err != nil {
+		return err
+	}
+	return action(folder, os.Stdout)
 }

@@ -29,6 +29,14 @@ func (s *System) Intern(text *layout.Object) *layout.Object {
 	return text
 }
 
+// MayBeInterned reports whether a VM that is not running may hold an interned String equal to an ASCII text.
+func MayBeInterned(m layout.Memory, text string) bool {
+	for range m.Globals().Classes.Strings.Matches(uint32(xxhash.Sum64String(text))) {
+		return true
+	}
+	return false
+}
+
 // InternText returns the interned String for a text in modified UTF-8.
 func (s *System) InternText(t *thread.Thread, text string) *layout.Object {
 	return s.Intern(t.NewString(text))

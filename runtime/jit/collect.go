@@ -64,12 +64,7 @@ func (j *JIT) Unload(dead []*layout.Class) {
 	}
 	j.queue.tasks = slices.DeleteFunc(j.queue.tasks, func(w waiting) bool { return isDead[w.method.Holder.Get()] })
 	j.sweep()
-	for _, c := range j.classes.All() {
-		methods := c.Methods.Slice()
-		for i := range methods {
-			if p := methods[i].Profile.Get(); p != nil {
-				p.ForgetClasses(func(c *layout.Class) bool { return isDead[c] })
-			}
-		}
+	for m := range j.profiledMethods {
+		m.Profile.Get().ForgetClasses(func(c *layout.Class) bool { return isDead[c] })
 	}
 }

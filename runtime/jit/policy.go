@@ -51,10 +51,37 @@ func historyOf(m *layout.Method) *layout.History {
 }
 
 // firstCall starts a method's counters.
-func (j *JIT) firstCall(_ *thread.Thread, m *layout.Method) {
-	profile := m.Profile.Get()
-	profile.OverflowAfterCalls(j.policy.calls)
-	profile.OverflowAfterBackEdges(j.policy.backEdges)
+func (j *JIT) firstCall(_ *thread.Thread, m *layout.Method) { j.policy.arm(m.Profile.Get()) }
+
+func (p *policy) arm(profile *layout.Profile) {
+	profile.OverflowAfterCalls(p.calls)
+	profile.OverflowAfterBackEdges(p.backEdges)
+}
+
+// SetThresholds starts the counters of every method that is still interpreted again, with other thresholds, and
+// makes compilation block. It is for a VM that is to be saved, in which only the calling thread is running Java code.
+func (j *JIT) SetThresholds(calls, backEdges int) {
+	j.policy.calls, j.policy.backEdges, j.policy.blocking = int32(calls), int32(backEdges), true
+	for m := range j.profiledMethods {
+		if m.Code.Get() == nil && !j.interpreter.IsIntrinsic(m) {
+			j.policy.arm(m.Profile.Get())
+		}
+		if h := m.History.Get(); h != nil {
+			h.Retirements = 0
+		}
+	}
+}
+
+// profiledMethods yields every method that has a profile.
+func (j *JIT) profiledMethods(yield func(*layout.Method) bool) {
+	for _, c := range j.classes.All() {
+		methods := c.Methods.Slice()
+		for i := range methods {
+			if methods[i].Profile.Get() != nil && !yield(&methods[i]) {
+				return
+			}
+		}
+	}
 }
 
 func (j *JIT) serveCounterOverflow(t *thread.Thread, frame *layout.ExitFrame) {

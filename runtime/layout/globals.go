@@ -31,6 +31,9 @@ type Globals struct {
 
 	HashBlocks uint32 // how many blocks of identity hashes threads have taken
 	Classes    ClassTables
+	// ImageProperties is the system properties that the command line gave the process that saved an image.
+	ImageProperties Span[byte]
+
 	CodeCache  CodeCache
 	Metadata   MetadataSpace
 }
@@ -45,6 +48,7 @@ const (
 	RootSystemGroup
 	RootMainGroup
 	RootBootLoader // the array of what the boot loader keeps alive
+	RootImageThreads // the threads that were alive when an image was saved
 	NumGlobalRoots
 )
 

@@ -9,6 +9,8 @@ import (
 type Options struct {
 	// JDK is the folder whose lib/modules is the class library; if empty, JAVA_HOME or PATH decides.
 	JDK string
+	// Launcher is the path of the running cortado command, which can build a boot image. Without one there is no cache.
+	Launcher string
 	// Properties are the system properties that the command line defines, in order, each key once.
 	// They include java.class.path, sun.java.command and the jdk.module.* forms of the module options.
 	Properties []Property

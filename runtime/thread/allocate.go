@@ -58,6 +58,7 @@ func (t *Thread) collect(request heap.Request, collections int64) bool {
 		vm.watchForIdleness()
 	})
 	if vm.HasPendingReferences() {
+		vm.dormant.wake()
 		vm.pending.Lock(t)
 		vm.pending.Broadcast()
 		vm.pending.Unlock()

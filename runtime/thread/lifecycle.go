@@ -137,8 +137,13 @@ func (t *Thread) JoinGroup(group layout.GlobalRoot) {
 
 // Start is Thread.start0.
 func (t *Thread) Start(o *layout.Object) {
-	held, size := t.Handle(o), threadStackSize.Get(t, o)
-	var started *Thread
+	held := t.Handle(o)
+	started := t.newJavaThread(threadStackSize.Get(t, o))
+	t.Bind(started, held.Get())
+	go started.main()
+}
+
+func (t *Thread) newJavaThread(size int64) (started *Thread) {
 	t.Blocking(func() {
 		if t.VM.admitted.admit() {
 			if started, _ = t.VM.NewThread(size); started == nil {
@@ -149,8 +154,7 @@ func (t *Thread) Start(o *layout.Object) {
 	if started == nil {
 		t.Throw("java/lang/OutOfMemoryError", "unable to create native thread: possibly out of memory or process/resource limits reached")
 	}
-	t.Bind(started, held.Get())
-	go started.main()
+	return started
 }
 
 func (t *Thread) main() {

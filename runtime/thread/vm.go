@@ -39,6 +39,7 @@ type VM struct {
 
 	serial   uint32
 	states   sync.Map
+	dormant dormant
 	threads  registry
 	world    world
 	admitted admission

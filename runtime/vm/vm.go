@@ -11,7 +11,6 @@ import (
 	"cortado/runtime/heapdump"
 	"cortado/runtime/interp"
 	"cortado/runtime/jit"
-	"cortado/runtime/layout"
 	"cortado/runtime/native"
 	"cortado/runtime/options"
 	"cortado/runtime/thread"
@@ -20,6 +19,7 @@ import (
 // A VM is a booted Java virtual machine. The goroutine that made it is its main thread, and is locked to its OS thread
 // until Close.
 type VM struct {
+	reservation
 	shared   *thread.VM
 	classes  *class.System
 	compiler *jit.JIT // nil under -Xint
@@ -34,18 +34,18 @@ type VM struct {
 // New boots a VM.
 func New(o *options.Options) (*VM, error) {
 	runtime.LockOSThread()
-	v, err := assemble(o)
+	v, err := assemble(o, mapImage)
 	if err != nil {
 		return nil, err
 	}
-	if err := v.boot(); err != nil {
+	if err := v.start(); err != nil {
 		return nil, err
 	}
 	return v, nil
 }
 
-// assemble makes a VM in which no class is loaded yet.
-func assemble(o *options.Options) (*VM, error) {
+// assemble makes a VM in which no Java code has run yet, on the memory that reserve gives.
+func assemble(o *options.Options, reserve func(*options.Options, *classpath.JDK, heap.Config) (reservation, error)) (*VM, error) {
 	jdk, err := classpath.FindJDK(o.JDK)
 	if err != nil {
 		return nil, err
@@ -55,19 +55,22 @@ func assemble(o *options.Options) (*VM, error) {
 		return nil, err
 	}
 	defineProperties(o, jdk)
-	memory, err := layout.Reserve()
+	v, config := &VM{}, heap.ConfigFrom(o)
+	if v.reservation, err = reserve(o, jdk, config); err != nil {
+		return nil, err
+	}
+	objects, err := heap.New(v.memory, config)
 	if err != nil {
 		return nil, err
 	}
-	objects, err := heap.New(memory, heap.ConfigFrom(o))
-	if err != nil {
+	if v.shared, err = thread.NewVM(v.memory, objects, o); err != nil {
 		return nil, err
 	}
-	v := &VM{}
-	if v.shared, err = thread.NewVM(memory, objects, o); err != nil {
-		return nil, err
+	if v.mapped {
+		objects.Adopt(v.objects)
+	} else {
+		interp.Generate(v.memory, o)
 	}
-	interp.Generate(memory, o)
 	v.classes = class.New(v.shared, source)
 	interpreter := interp.New(v.shared, v.classes)
 	if o.Mode != options.Interpreted {

@@ -1,0 +1,141 @@
+package image
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"cortado/runtime/cache"
+	"cortado/runtime/classpath"
+	"cortado/runtime/interp"
+	"cortado/runtime/native/lang"
+	"cortado/runtime/options"
+)
+
+// BuildOption makes the launcher build an image and exit.
+const BuildOption = "--cache-build"
+
+// A Plan says which image fits a run, and what must be redone in it.
+type Plan struct {
+	// Folder holds the image.
+	Folder cache.Folder
+	// Setup tells apart the installations, JDKs and machines whose files may be in the folder at once.
+	Setup cache.Key
+	// Version changes when the launcher or the JDK of a setup is replaced.
+	Version cache.Key
+
+	options   *options.Options
+	name      string
+	encoding string // the locale's
+	key       cache.Key
+	arguments []string           // that make the launcher build this image
+	fresh     []options.Property // to set in the image
+}
+
+// NewPlan returns the plan for a run, or an error that says why it must boot the JDK itself.
+func NewPlan(o *options.Options, jdk *classpath.JDK, processors int) (*Plan, error) {
+	if err := checkOptions(o); err != nil {
+		return nil, err
+	}
+	folder, err := cache.UserFolder()
+	if err != nil {
+		return nil, err
+	}
+	platform, err := lang.Platform()
+	if err != nil {
+		return nil, err
+	}
+	p := &Plan{Folder: folder, options: o, Setup: cache.Key(0).With(o.Launcher, jdk.Home, fmt.Sprint(interp.Features(o)))}
+	p.Version = p.Setup
+	for _, path := range [...]string{"/proc/self/exe", jdk.Home + "/lib/modules"} {
+		stamp, err := cache.StampOf(path)
+		if err != nil {
+			return nil, err
+		}
+		p.Version = p.Version.With(stamp.String())
+	}
+	p.arguments = []string{BuildOption, "--jdk=" + jdk.Home, fmt.Sprintf("-XX:ActiveProcessorCount=%d", processors)}
+	p.encoding = platform["file_encoding"]
+	p.sortProperties(platform)
+	variant := p.Setup.With(p.arguments...)
+	for _, name := range slices.Sorted(maps.Keys(platform)) {
+		variant = variant.With(name, platform[name])
+	}
+	p.name = fmt.Sprintf("boot-%016x%s", uint64(variant), cache.ImageSuffix)
+	p.key = p.Version.With(p.name)
+	return p, nil
+}
+
+// sortProperties divides the properties into those that go into the key and those that are set afresh, and leaves in
+// platform only the former.
+func (p *Plan) sortProperties(platform map[string]string) {
+	for _, key := range freshFromPlatform {
+		name := strings.ReplaceAll(key, ".", "_")
+		if _, given := p.options.Property(key); !given && platform[name] != "" {
+			p.fresh = append(p.fresh, options.Property{Key: key, Value: platform[name]})
+		}
+		delete(platform, name)
+	}
+	for _, property := range p.options.Properties {
+		if isKeyed(property.Key) {
+			p.arguments = append(p.arguments, "-D"+property.Key+"="+property.Value)
+		} else {
+			p.fresh = append(p.fresh, property)
+		}
+	}
+}
+
+// roomToBuild is the free space below which no image is built, since each run would try and fail.
+const roomToBuild = 128 << 20
+
+// open returns the image, building it first if there is none that can be used.
+func (p *Plan) open() (*cache.File, error) {
+	file, err := p.Folder.Open(p.name, p.key)
+	if err == nil {
+		return file, nil
+	}
+	if !errors.Is(err, fs.ErrNotExist) {
+		p.options.Logf(options.LogCache, "not using %v", err)
+	}
+	if err := p.build(); err != nil {
+		return nil, fmt.Errorf("cannot build an image: %w", err)
+	}
+	p.options.Logf(options.LogCache, "built the boot image %s", p.name)
+	return p.Folder.Open(p.name, p.key)
+}
+
+// build has another process of the launcher make the image, so that this run's own options leave no trace in it.
+func (p *Plan) build() error {
+	if err := p.Folder.Prepare(); err != nil {
+		return err
+	}
+	folder, err := os.Open(string(p.Folder))
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	var disk unix.Statfs_t
+	if unix.Fstatfs(int(folder.Fd()), &disk) == nil && disk.Bavail*uint64(disk.Bsize) < roomToBuild {
+		return unix.ENOSPC
+	}
+	if unix.Flock(int(folder.Fd()), unix.LOCK_EX|unix.LOCK_NB) == unix.EWOULDBLOCK { //nolint:errorlint // it is an Errno
+		return errors.New("another run is building one")
+	}
+	builder := exec.Command("/proc/self/exe", p.arguments...) //nolint:gosec // our own executable, and no shell
+	builder.SysProcAttr = &unix.SysProcAttr{Pdeathsig: unix.SIGKILL}
+	builder.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return name == "JAVA_TOOL_OPTIONS" || name == "JDK_JAVA_OPTIONS" || name == "_JAVA_OPTIONS" || name == "CLASSPATH"
+	})
+	if output, err := builder.CombinedOutput(); err != nil {
+		return fmt.Errorf("%w: %s", err, output)
+	}
+	return nil
+}

@@ -1,0 +1,126 @@
+package image
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cortado/runtime/class"
+	"cortado/runtime/layout"
+	"cortado/runtime/options"
+)
+
+// What the JDK's boot knows of its process is dealt with in one of three ways.
+//
+//   - Keyed: each value has an image of its own. These are the JDK, the CPU's features, the number of processors, what
+//     lang.Platform reports (locale, encodings, user, kernel) and the properties that isKeyed names.
+//   - Redone: all other properties are stored again, and the table below repairs each field that was derived from the process.
+//   - Refused: checkOptions and checkProperties make the run boot the JDK itself.
+
+// freshFromPlatform is the part of lang.Platform that is not keyed.
+var freshFromPlatform = [...]string{"user.dir", "sun.stdout.encoding", "sun.stderr.encoding"}
+
+func isKeyed(key string) bool {
+	if rest, ok := strings.CutPrefix(key, "user."); ok {
+		return rest != "dir" && rest != "timezone"
+	}
+	return key == "file.encoding"
+}
+
+// redoneProperties may differ between runs although the boot reads them.
+var redoneProperties = [...]string{
+	"user.dir", "java.class.path", "java.io.tmpdir", "java.library.path", "sun.java.command", "sun.nio.MaxDirectMemorySize",
+}
+
+// A redone field is a field of the JDK that each process sets anew. Compiled code never takes it for a constant.
+type redone struct {
+	class, field string
+	// redo, if there is one, runs when the class has been initialised in the image. It may also see to the rows that follow.
+	redo func(r *resumption, c *layout.Class, f *layout.Field)
+}
+
+const staticProperties = "jdk/internal/util/StaticProperty"
+
+var redoneFields = [...]redone{
+	{staticProperties, "USER_DIR", fromProperty("user.dir")},
+	{staticProperties, "JAVA_IO_TMPDIR", fromProperty("java.io.tmpdir")},
+	{staticProperties, "JAVA_LIBRARY_PATH", fromProperty("java.library.path")},
+	{"jdk/internal/loader/LibraryPaths", "USER_PATHS", redoLibraryPaths},
+	{"java/io/UnixFileSystem", "userDir", redoFiles},
+	{"sun/nio/fs/UnixFileSystem", "defaultDirectory", redoPaths},
+	{"jdk/internal/loader/BuiltinClassLoader", "ucp", redoClassPath},
+	{"jdk/internal/misc/VM", "directMemory", redoDirectMemory},
+	{"java/util/ImmutableCollections", "SALT32L", redoSalt},
+	{"java/util/ImmutableCollections", "REVERSE", nil},
+	{"java/util/concurrent/ThreadLocalRandom", "seeder", redoSeeder},
+	{"java/lang/Terminator", "handler", redoSignals},
+}
+
+// neverInitialized are classes whose initialisers read the process, and which an image must therefore leave alone.
+var neverInitialized = [...]string{
+	"java/lang/ProcessEnvironment", "java/lang/ProcessHandleImpl", "java/io/File$TempDirectory", "java/io/FilePermission",
+	"java/nio/Bits", "java/nio/file/TempFileHelper", "java/util/TimeZone", "java/util/SplittableRandom",
+	"java/lang/Math$RandomNumberGeneratorHolder", "java/security/SecureRandom", "java/security/Security",
+	"java/util/concurrent/ForkJoinPool", "jdk/internal/jimage/ImageReaderFactory", "sun/nio/ch/IOUtil", "java/net/InetAddress",
+}
+
+func checkOptions(o *options.Options) error {
+	inJDK := func(rule options.AssertionRule) bool {
+		root, _, _ := strings.Cut(rule.Name, ".")
+		return root == "java" || root == "jdk" || root == "sun"
+	}
+	var reason string
+	switch a := &o.Assertions; {
+	case !o.Share:
+		reason = "-Xshare:off"
+	case o.Launcher == "":
+		reason = "a program that embeds the VM"
+	case o.Experiment():
+		reason = "an option that sets how code is compiled"
+	case len(o.BootAppend)+len(o.PatchModules)+len(o.Agents) > 0:
+		reason = "an agent, or a change to the JDK's classes"
+	case a.System || slices.ContainsFunc(a.Classes, inJDK) || slices.ContainsFunc(a.Packages, inJDK):
+		reason = "assertions in the JDK"
+	case o.Logging(options.LogClassLoad) || o.Bool(options.ReduceSignalUsage):
+		reason = "an option that concerns the boot"
+	case slices.ContainsFunc(o.Properties, func(p options.Property) bool { return strings.HasPrefix(p.Key, "jdk.module.") }):
+		reason = "a module option"
+	default:
+		return nil
+	}
+	return errors.New("no image serves " + reason)
+}
+
+
+// checkProperties refuses a property that the image's code may have read. Code that reads one has its key as a literal,
+// so the key is among the interned strings.
+func (p *Plan) checkProperties(m layout.Memory) error {
+	built := m.Globals().ImageProperties.Slice()
+	p.fresh = slices.DeleteFunc(p.fresh, func(property options.Property) bool { return bytes.Contains(built, encodeProperty(property)) })
+	for _, property := range p.fresh {
+		key := property.Key
+		if key == "user.dir" && !strings.HasPrefix(property.Value, "/") {
+			return fmt.Errorf("no image serves this value of %s", key)
+		}
+		if p.isHarmless(key) || slices.Contains(redoneProperties[:], key) || !strings.Contains(key, ".") {
+			continue
+		}
+		if class.MayBeInterned(m, key) {
+			return fmt.Errorf("the boot depends on %s", key)
+		}
+	}
+	return nil
+}
+
+func encodeProperty(p options.Property) []byte { return []byte("\x00" + p.Key + "=" + p.Value + "\x00") }
+
+// isHarmless reports whether a property only names a terminal's encoding, which is the default one that the image's
+// streams use anyway.
+func (p *Plan) isHarmless(key string) bool {
+	_, given := p.options.Property(key)
+	encoding, other := p.options.Property("file.encoding")
+	return !given && (!other || encoding == p.encoding)
+}
+

@@ -1,0 +1,98 @@
+package image
+
+import (
+	"archive/zip"
+	"bytes"
+	_ "embed"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"cortado/runtime/class"
+	"cortado/runtime/layout"
+	"cortado/runtime/thread"
+)
+
+//go:generate sh -c "cd warmup && javac --release 17 Warmup.java && jar cMf warmup.jar Warmup* && rm *.class"
+
+// The warm-up program: its classes, and the source that they were compiled from.
+//
+//go:embed warmup/warmup.jar
+var warmupJar []byte
+
+const (
+	warmupClass = "Warmup"
+	// launches is how often the warm-up's main class is loaded, enough for the JDK's class loading to be compiled.
+	launches = 2 * TrainingThreshold
+	// TrainingThreshold is the CompileThreshold of a VM that is to be saved.
+	TrainingThreshold = 100
+)
+
+var (
+	newLoader = thread.Method{
+		Class: "jdk/internal/loader/BuiltinClassLoader", Name: "<init>",
+		Descriptor: "(Ljava/lang/String;Ljdk/internal/loader/BuiltinClassLoader;Ljdk/internal/loader/URLClassPath;)V",
+	}
+	closePath    = thread.Method{Class: newPath.Class, Name: "closeLoaders", Descriptor: "()Ljava/util/List;"}
+	validateMain = thread.Method{Class: "sun/launcher/LauncherHelper", Name: "validateMainClass", Descriptor: "(Ljava/lang/Class;)V"}
+	freeBuffers  = thread.Method{Class: "jdk/internal/misc/TerminatingThreadLocal", Name: "threadTerminated", Descriptor: "()V"}
+	threadLocals = thread.RefField{Class: "java/lang/Thread", Name: "threadLocals"}
+)
+
+// Warm does in a booted VM what most programs would do first, and leaves nothing of the program that it runs for that.
+func Warm(t *thread.Thread) error {
+	folder, err := os.MkdirTemp("", "cortado")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	jar := filepath.Join(folder, "warmup.jar")
+	files, err := zip.NewReader(bytes.NewReader(warmupJar), int64(len(warmupJar)))
+	if err == nil {
+		err = errors.Join(os.CopyFS(folder, files), os.WriteFile(jar, warmupJar, 0o600))
+	}
+	if err != nil {
+		return err
+	}
+	launch(t, jar, func(c *layout.Class) {
+		class.Of(t).Initialize(t, c)
+		t.Call(c.DeclaredMethod("main", "([Ljava/lang/String;)V"), thread.Ref(t.NewStrings(nil)))
+	})
+	for i := range launches {
+		launch(t, [...]string{folder, jar}[i%2], func(*layout.Class) {})
+	}
+	freeBuffers.Call(t) // they are in C's heap
+	threadLocals.Set(t, t.Object(), nil)
+	return loadCommonClasses(t)
+}
+
+// launch loads the warm-up's main class as the launcher would, but in a loader of its own.
+func launch(t *thread.Thread, classPath string, use func(*layout.Class)) {
+	defer t.ReleaseHandles(t.MarkHandles())
+	classes := class.Of(t)
+	path := t.Handle(newPath.New(t, thread.Ref(t.NewString(classPath)), thread.Bool(false)))
+	platform := thread.StaticRef(classes.BootClass(t, "jdk/internal/loader/ClassLoaders"), "PLATFORM_LOADER")
+	loader := t.Handle(newLoader.New(t, thread.Ref(nil), thread.Ref(platform), path.Value()))
+	c := classes.Load(t, classes.LoaderOf(t, loader.Get()), warmupClass)
+	validateMain.Call(t, thread.Ref(c.MirrorObject()))
+	use(c)
+	closePath.Call(t, path.Value())
+}
+
+// loadCommonClasses loads and links, without initialising them, the classes that the JDK lists as commonly used.
+func loadCommonClasses(t *thread.Thread) error {
+	classes := class.Of(t)
+	list, err := os.ReadFile(filepath.Join(classes.Path().JDK.Home, "lib", "classlist"))
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
+	for name := range strings.Lines(string(list)) {
+		if name[0] != '#' && name[0] != '@' {
+			mark := t.MarkHandles()
+			t.Try(func() { classes.Link(t, classes.BootClass(t, strings.TrimSpace(name))) }) // the boot loader lacks some
+			t.ReleaseHandles(mark)
+		}
+	}
+	return err
+}

@@ -1,0 +1,76 @@
+package vm
+
+import (
+	"os"
+	"runtime"
+
+	"cortado/runtime/classpath"
+	"cortado/runtime/heap"
+	"cortado/runtime/image"
+	"cortado/runtime/layout"
+	"cortado/runtime/options"
+)
+
+// A reservation is the memory that a VM starts with.
+type reservation struct {
+	memory  layout.Memory
+	plan    *image.Plan // nil if no image fits the run
+	mapped  bool        // the memory holds the plan's image
+	objects heap.Image
+}
+
+// mapImage reserves memory that holds the boot image, if there is one for this run.
+func mapImage(o *options.Options, jdk *classpath.JDK, config heap.Config) (r reservation, err error) {
+	if os.Getenv("CORTADO_IMAGE") == "" {
+		o.Share = false
+	}
+	if r.plan, err = image.NewPlan(o, jdk, config.Machine.Processors); err == nil {
+		r.memory, r.objects, err = r.plan.Map()
+	}
+	if r.mapped = err == nil; r.mapped {
+		return r, nil
+	}
+	o.Logf(options.LogCache, "booting the JDK: %v", err)
+	r.memory, err = layout.Reserve()
+	return r, err
+}
+
+// start makes the VM ready for a program.
+func (v *VM) start() error {
+	if !v.mapped {
+		return v.boot()
+	}
+	return v.main.Run(func() { v.plan.Resume(v.main) })
+}
+
+// BuildImage boots the JDK and saves the boot image that runs with these options use.
+func BuildImage(o *options.Options) error {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	calls, backEdges := o.Int(options.CompileThreshold), o.Int(options.BackEdgeThreshold)
+	v, err := assemble(o, func(o *options.Options, jdk *classpath.JDK, config heap.Config) (r reservation, err error) {
+		if r.plan, err = image.NewPlan(o, jdk, config.Machine.Processors); err == nil {
+			r.memory, err = layout.Reserve()
+		}
+		return r, err
+	})
+	if err != nil {
+		return err
+	}
+	v.compiler.SetThresholds(layout.Never, layout.Never) // what only the boot runs is not worth its room
+	if err := v.boot(); err != nil {
+		return err
+	}
+	t := v.main
+	if thrown := t.Run(func() {
+		image.Protect(t)
+		v.compiler.SetThresholds(image.TrainingThreshold, backEdges)
+		if err = image.Warm(t); err == nil {
+			v.compiler.SetThresholds(calls, backEdges)
+			err = v.plan.Save(t)
+		}
+	}); thrown != nil {
+		return thrown
+	}
+	return err
+}
