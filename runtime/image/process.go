@@ -47,7 +47,7 @@ var redoneFields = [...]redone{
 	{staticProperties, "USER_DIR", fromProperty("user.dir")},
 	{staticProperties, "JAVA_IO_TMPDIR", fromProperty("java.io.tmpdir")},
 	{staticProperties, "JAVA_LIBRARY_PATH", fromProperty("java.library.path")},
-	{"jdk/internal/loader/LibraryPaths", "USER_PATHS", redoLibraryPaths},
+	{"jdk/internal/loader/NativeLibraries$LibraryPaths", "USER_PATHS", redoLibraryPaths},
 	{"java/io/UnixFileSystem", "userDir", redoFiles},
 	{"sun/nio/fs/UnixFileSystem", "defaultDirectory", redoPaths},
 	{"jdk/internal/loader/BuiltinClassLoader", "ucp", redoClassPath},
@@ -93,7 +93,6 @@ func checkOptions(o *options.Options) error {
 	return errors.New("no image serves " + reason)
 }
 
-
 // checkProperties refuses a property that the image's code may have read. Code that reads one has its key as a literal,
 // so the key is among the interned strings.
 func (p *Plan) checkProperties(m layout.Memory) error {
@@ -114,7 +113,9 @@ func (p *Plan) checkProperties(m layout.Memory) error {
 	return nil
 }
 
-func encodeProperty(p options.Property) []byte { return []byte("\x00" + p.Key + "=" + p.Value + "\x00") }
+func encodeProperty(p options.Property) []byte {
+	return []byte("\x00" + p.Key + "=" + p.Value + "\x00")
+}
 
 // isHarmless reports whether a property only names a terminal's encoding, which is the default one that the image's
 // streams use anyway.
@@ -123,4 +124,3 @@ func (p *Plan) isHarmless(key string) bool {
 	encoding, other := p.options.Property("file.encoding")
 	return !given && (!other || encoding == p.encoding)
 }
-
