@@ -73,3 +73,8 @@ func (k Kind) OnStack() Kind {
 	}
 	return k
 }
+
+// WidensTo reports whether a primitive kind is another, or has a widening conversion (JLS 5.1.2) to it.
+func (k Kind) WidensTo(wider Kind) bool {
+	return k != Void && wider != Ref && (k == wider || Boolean < k && k < wider && wider != Char && (k != Char || wider != Short))
+}

@@ -62,13 +62,24 @@ func Box(t *thread.Thread, kind bytecode.Kind, v thread.Value) *layout.Object {
 	}
 }
 
+// BoxName returns the name of the class that boxes a primitive kind.
+func BoxName(kind bytecode.Kind) string { return boxClasses[kind].Name }
+
+// BoxedKind returns the kind that instances of c hold, or Void if they are not boxes.
+func BoxedKind(c *layout.Class) bytecode.Kind {
+	for kind := bytecode.Boolean; kind < bytecode.Ref && c.Loader.Get().Role == layout.LoaderBoot; kind++ {
+		if BoxName(kind) == c.Name.Get().String() {
+			return kind
+		}
+	}
+	return bytecode.Void
+}
+
 // Unbox returns what a box holds, or the kind Void for null and any other object.
 func Unbox(o *layout.Object) (bytecode.Kind, thread.Value) {
-	if o != nil && o.Class().Loader.Get().Role == layout.LoaderBoot {
-		for kind := bytecode.Boolean; kind < bytecode.Ref; kind++ {
-			if boxClasses[kind].Name == o.Class().Name.Get().String() {
-				return kind, LoadPrimitive(o, boxValue, kind)
-			}
+	if o != nil {
+		if kind := BoxedKind(o.Class()); kind != bytecode.Void {
+			return kind, LoadPrimitive(o, boxValue, kind)
 		}
 	}
 	return bytecode.Void, 0

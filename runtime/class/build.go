@@ -127,6 +127,9 @@ func (b *builder) initialTraits() (traits layout.ClassTraits) {
 	if b.inImage {
 		traits |= layout.ClassInImage
 	}
+	if b.Generated {
+		traits |= layout.ClassTrustedFinals
+	}
 	if b.Hidden {
 		traits |= layout.ClassHidden | layout.ClassTrustedFinals
 		if !b.Strong {
@@ -355,8 +358,11 @@ func (b *builder) buildMethod(m *layout.Method, member *classfile.Member, o owne
 		m.Access = m.Access&layout.Access(classfile.Strict) | layout.AccStatic
 	}
 	b.initMethod(m, name, b.symbolAt(member.Descriptor))
-	if b.Hidden {
+	if b.Hidden || b.Generated {
 		m.Traits = layout.MethodHidden
+	}
+	if b.Generated && name.String() == AdapterName {
+		m.Traits |= layout.MethodForceInline
 	}
 	for attribute, body := range member.Attributes.All(&b.file.Pool) {
 		if attribute == classfile.AttrCode {

@@ -20,6 +20,9 @@ type Definition struct {
 	Source string // where the file came from, for the log
 	Domain thread.Handle
 
+	Racing    bool // another thread may define the same class from the same file, and the first one stands
+	Generated bool // the VM wrote the file, which is not checked; stack traces leave out its methods
+
 	Hidden     bool
 	Strong     bool          // a hidden class lives as long as its loader
 	Privileged bool          // the annotations that speak to the VM count, whatever the loader
@@ -27,7 +30,6 @@ type Definition struct {
 	ClassData  thread.Handle
 
 	module *layout.Module // to put the package in, if the loader does not know it yet
-	racing bool           // another thread may define the same class from the same file, and the first one stands
 }
 
 type definitionInProgress struct {
@@ -63,7 +65,7 @@ func (s *System) isFromImage(d Definition) bool {
 }
 
 func (b *builder) define(t *thread.Thread, data []byte) *layout.Class {
-	if b.Hooks.Transform != nil && !b.Hidden {
+	if b.Hooks.Transform != nil && !b.Hidden && !b.Generated {
 		if changed := b.Hooks.Transform(t, &b.Definition, data); changed != nil {
 			data, b.inImage = changed, false
 		}
@@ -87,7 +89,7 @@ func (b *builder) define(t *thread.Thread, data []byte) *layout.Class {
 }
 
 func (b *builder) duplicate(t *thread.Thread, standing *layout.Class) *layout.Class {
-	if !b.racing {
+	if !b.Racing {
 		t.Throwf(linkageError, "loader %s attempted duplicate %s definition for %s. (%s)",
 			loaderName(t, b.Loader), kindOf(standing), standing.JavaName(), whereIs(t, standing, true))
 	}
@@ -95,7 +97,7 @@ func (b *builder) duplicate(t *thread.Thread, standing *layout.Class) *layout.Cl
 }
 
 // trusted reports whether the file needs neither checking nor verifying.
-func (b *builder) trusted() bool { return b.inImage || b.Loader == b.boot && b.Hidden }
+func (b *builder) trusted() bool { return b.inImage || b.Generated || b.Loader == b.boot && b.Hidden }
 
 // parse reads and checks the file, and returns the name that the class will have.
 func (b *builder) parse(t *thread.Thread, data []byte) string {
@@ -172,7 +174,7 @@ func (b *builder) buildChecked(t *thread.Thread) (c *layout.Class) {
 		c = b.build()
 	}()
 	throwFileError(t, err)
-	if b.inImage || b.super == nil {
+	if b.inImage || b.Generated || b.super == nil {
 		return c
 	}
 	b.checkSupertype(t, c, b.super)

@@ -43,7 +43,8 @@ func (s *System) Mirrors(t *thread.Thread, classes []*layout.Class) *layout.Obje
 	return array
 }
 
-func (s *System) accessibleType(t *thread.Thread, from *layout.Class, descriptor string) *layout.Class {
+// AccessibleType is [System.LoadType] for a type that code in from must have access to.
+func (s *System) AccessibleType(t *thread.Thread, from *layout.Class, descriptor string) *layout.Class {
 	c := s.LoadType(t, from, descriptor)
 	s.CheckClassAccess(t, from, c)
 	return c
@@ -53,9 +54,9 @@ func (s *System) accessibleType(t *thread.Thread, from *layout.Class, descriptor
 func (s *System) MethodType(t *thread.Thread, from *layout.Class, descriptor string) *layout.Object {
 	parameters := make([]*layout.Class, 0, 8)
 	for parameter := range bytecode.Parameters(descriptor) {
-		parameters = append(parameters, s.accessibleType(t, from, parameter))
+		parameters = append(parameters, s.AccessibleType(t, from, parameter))
 	}
-	result := s.accessibleType(t, from, bytecode.ReturnType(descriptor))
+	result := s.AccessibleType(t, from, bytecode.ReturnType(descriptor))
 	return findMethodType.Call(t, thread.Ref(result.MirrorObject()), thread.Ref(s.Mirrors(t, parameters))).Object(t)
 }
 
@@ -65,7 +66,7 @@ func (s *System) nameAndType(t *thread.Thread, from *layout.Class, index uint16)
 	if descriptor.String()[0] == '(' {
 		kind = t.Handle(s.MethodType(t, from, descriptor.String()))
 	} else {
-		kind = t.Handle(s.accessibleType(t, from, descriptor.String()).MirrorObject())
+		kind = t.Handle(s.AccessibleType(t, from, descriptor.String()).MirrorObject())
 	}
 	return t.Handle(s.InternText(t, nameSymbol.String())), kind
 }
@@ -84,7 +85,7 @@ func (s *System) makeMethodHandle(t *thread.Thread, from *layout.Class, index ui
 
 // bootstrapArguments returns what linkCallSite and linkDynamicConstant take, with the objects in extra at the end.
 func (s *System) bootstrapArguments(t *thread.Thread, from *layout.Class, index uint16, depth int, extra ...thread.Handle) []thread.Value {
-	row := classfile.BootstrapAt(Attribute(from, classfile.AttrBootstrapMethods), from.Pool.First(index))
+	row := bootstrapOf(from, index)
 	method := t.Handle(s.resolveConstant(t, from, row.Method, depth).Object(from))
 	name, kind := s.nameAndType(t, from, index)
 	var static *layout.Object
@@ -134,17 +135,40 @@ func (s *System) adapterOf(t *thread.Thread, member thread.Value) *layout.Method
 	return adapter
 }
 
+// A Linkage is what a call site is linked to.
+type Linkage struct {
+	Adapter  *layout.Method // static, in an initialised class that lives as long as the caller does
+	Appendix *layout.Object // nil if the adapter takes none
+}
+
+// AdapterName is the name of an adapter in a generated class. Reflection does not show it, and it is always inlined.
+const AdapterName = "<adapter>"
+
+func bootstrapOf(from *layout.Class, index uint16) classfile.Bootstrap {
+	return classfile.BootstrapAt(Attribute(from, classfile.AttrBootstrapMethods), from.Pool.First(index))
+}
+
+func (s *System) linkCallSite(t *thread.Thread, from *layout.Class, index uint16) Linkage {
+	if s.Hooks.LinkCallSite != nil {
+		if linkage := s.Hooks.LinkCallSite(t, from, index, bootstrapOf(from, index)); linkage.Adapter != nil {
+			return linkage
+		}
+	}
+	appendix := t.Handle(t.NewPrimitiveArray(bytecode.Ref, 1))
+	adapter := s.adapterOf(t, linkCallSite.Call(t, s.bootstrapArguments(t, from, index, 0, appendix)...))
+	return Linkage{adapter, appendix.Get().At(0)}
+}
+
 func (s *System) resolveCallSite(t *thread.Thread, from *layout.Class, index uint16, site int) Call {
 	link, slot := &from.Pool.Sites.Slice()[site], from.Pool.SiteSlot(site)
 	if link.Get() == nil {
 		needThread(t)
 		s.remembering(t, from, siteFailure+uint32(site), func() {
-			appendix := t.Handle(t.NewPrimitiveArray(bytecode.Ref, 1))
-			adapter := s.adapterOf(t, linkCallSite.Call(t, s.bootstrapArguments(t, from, index, 0, appendix)...))
+			linkage := s.linkCallSite(t, from, index)
 			s.locked(func() {
 				if link.Get() == nil {
-					setSlot(from, slot, appendix.Get().At(0))
-					link.Set(adapter)
+					setSlot(from, slot, linkage.Appendix)
+					link.Set(linkage.Adapter)
 				}
 			})
 		})

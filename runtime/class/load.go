@@ -203,7 +203,7 @@ func (s *System) loadBoot(t *thread.Thread, name string) *layout.Class {
 	if !found(t, name, err) {
 		return nil
 	}
-	return s.Define(t, Definition{Loader: s.boot, Name: name, Source: source, module: &s.boot.Unnamed, racing: true}, data)
+	return s.Define(t, Definition{Loader: s.boot, Name: name, Source: source, module: &s.boot.Unnamed, Racing: true}, data)
 }
 
 func found(t *thread.Thread, name string, err error) bool {
@@ -223,7 +223,7 @@ func (s *System) loadFromModule(t *thread.Thread, m *layout.Module, name string)
 		return nil
 	}
 	defer t.ReleaseHandles(t.MarkHandles())
-	b.Definition = Definition{Loader: l, Name: name, Source: patch, Domain: t.Handle(s.kept(l, m.Domain)), module: m, racing: true}
+	b.Definition = Definition{Loader: l, Name: name, Source: patch, Domain: t.Handle(s.kept(l, m.Domain)), module: m, Racing: true}
 	if b.inImage = patch == ""; b.inImage {
 		b.buffer = data
 	}

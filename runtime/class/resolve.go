@@ -215,6 +215,12 @@ func (s *System) resolveMethodEntry(t *thread.Thread, from, named *layout.Class,
 	return m
 }
 
+// FindMethod resolves a method entry without a thread; see [System.FindClass].
+func (s *System) FindMethod(from *layout.Class, index uint16) *layout.Method {
+	defer catchGivingUp()
+	return s.resolveMethodEntry(nil, from, s.ResolveClass(nil, from, from.Pool.First(index)), index)
+}
+
 // FindCall is ResolveCall without a thread; see [System.FindClass]. It gives the zero Call if it cannot answer.
 func (s *System) FindCall(m *layout.Method, in bytecode.Instruction) Call {
 	from := m.Holder.Get()

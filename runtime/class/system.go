@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"cortado/frontend/bytecode"
+	"cortado/frontend/classfile"
 	"cortado/runtime/classpath"
 	"cortado/runtime/layout"
 	"cortado/runtime/thread"
@@ -40,6 +41,8 @@ type Hooks struct {
 	Initialized func(t *thread.Thread, c *layout.Class)
 	// CallSiteChanged is called when a CallSite has been given another target. It may reach a safepoint.
 	CallSiteChanged func(t *thread.Thread, site thread.Handle)
+	// LinkCallSite is offered each invokedynamic entry before its bootstrap method is. It returns the zero Linkage to decline.
+	LinkCallSite func(t *thread.Thread, from *layout.Class, index uint16, bootstrap classfile.Bootstrap) Linkage
 	// Redefined is called, with the world stopped, when methods have been replaced.
 	Redefined func()
 	// Transform is offered the file of each class that is not hidden before it is parsed. It returns the file to use
@@ -112,6 +115,9 @@ func (s *System) BootLoader() *layout.Loader { return s.boot }
 
 // Primitive returns the class of a primitive kind, or of void.
 func (s *System) Primitive(kind bytecode.Kind) *layout.Class { return s.tables.Primitives[kind].Get() }
+
+// Serializable returns the interface java.io.Serializable.
+func (s *System) Serializable() *layout.Class { return s.tables.Serializable.Get() }
 
 // Counts returns how many classes have been loaded, and how many of those unloaded. Arrays do not count.
 func (s *System) Counts() (loaded, unloaded int) {

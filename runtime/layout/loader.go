@@ -98,10 +98,10 @@ type ClassTables struct {
 	NoSupertypes Link[Supertype]    // the table of every class that needs no row
 	NoMethods    Link[Link[Method]] // the Methods of every row that has not been used
 
-	Loaded, Unloaded uint32 // counts of classes, arrays aside
-	Unloadable       uint32 // how many classes that are not permanent there are now
-	HiddenSerial     uint32
-	ModulesReady     bool // the boot layer is complete
+	Loaded, Unloaded           uint32 // counts of classes, arrays aside
+	Unloadable                 uint32 // how many classes that are not permanent there are now
+	LambdaSerial, HiddenSerial uint32
+	ModulesReady               bool // the boot layer is complete
 }
 
 // JDKFields is the fields of Class, ClassLoader and Module that loading uses.

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"cortado/runtime/callsite"
 	"cortado/runtime/class"
 	"cortado/runtime/classpath"
 	"cortado/runtime/heap"
@@ -72,6 +73,7 @@ func assemble(o *options.Options, reserve func(*options.Options, *classpath.JDK,
 		interp.Generate(v.memory, o)
 	}
 	v.classes = class.New(v.shared, source)
+	callsite.Install(v.shared, v.classes)
 	interpreter := interp.New(v.shared, v.classes)
 	if o.Mode != options.Interpreted {
 		if v.compiler, err = jit.New(v.shared, v.classes, interpreter); err != nil {

@@ -194,7 +194,10 @@ func link(t *thread.Thread, member thread.Handle, r class.Reference) {
 	switch kind {
 	case classfile.InvokeStatic:
 		class.CheckInvocation(t, r.Class, m, bytecode.Invokestatic)
-	case classfile.InvokeVirtual, classfile.InvokeInterface:
+	case classfile.InvokeInterface:
+		class.CheckInvocation(t, r.Class, m, bytecode.Invokeinterface)
+		dispatch = class.DispatchOf(m)
+	case classfile.InvokeVirtual:
 		class.CheckInvocation(t, r.Class, m, bytecode.Invokevirtual)
 		dispatch = class.DispatchOf(m)
 	default:

@@ -21,7 +21,7 @@ func widen(t *thread.Thread, v thread.Value, from, to bytecode.Kind) thread.Valu
 	if from == to {
 		return v
 	}
-	if from <= bytecode.Boolean || from > to || to == bytecode.Char || to == bytecode.Ref || from == bytecode.Char && to == bytecode.Short {
+	if !from.WidensTo(to) {
 		t.Throw(illegalArgument, typeMismatch)
 	}
 	integer := int64(v.Int())

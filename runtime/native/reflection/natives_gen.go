@@ -138,10 +138,10 @@ var Natives = [...]thread.Native{
 		return thread.Double(doubleAt(t, a.Slot(0).Object(t), a.Slot(1).Int()))
 	}},
 	{Key: "jdk/internal/reflect/ConstantPool.getFieldAt0(Ljava/lang/Object;I)Ljava/lang/reflect/Field;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		return thread.Ref(memberAt(t, a.Slot(0).Object(t), a.Slot(1).Int()))
+		return thread.Ref(fieldAt(t, a.Slot(0).Object(t), a.Slot(1).Int()))
 	}},
 	{Key: "jdk/internal/reflect/ConstantPool.getFieldAtIfLoaded0(Ljava/lang/Object;I)Ljava/lang/reflect/Field;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		return thread.Ref(loadedMemberAt(t, a.Slot(0).Object(t), a.Slot(1).Int()))
+		return thread.Ref(fieldAtIfLoaded(t, a.Slot(0).Object(t), a.Slot(1).Int()))
 	}},
 	{Key: "jdk/internal/reflect/ConstantPool.getFloatAt0(Ljava/lang/Object;I)F", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Float(floatAt(t, a.Slot(0).Object(t), a.Slot(1).Int()))
@@ -156,10 +156,10 @@ var Natives = [...]thread.Native{
 		return thread.Ref(memberTextsAt(t, a.Slot(0).Object(t), a.Slot(1).Int()))
 	}},
 	{Key: "jdk/internal/reflect/ConstantPool.getMethodAt0(Ljava/lang/Object;I)Ljava/lang/reflect/Member;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		return thread.Ref(memberAt(t, a.Slot(0).Object(t), a.Slot(1).Int()))
+		return thread.Ref(methodAt(t, a.Slot(0).Object(t), a.Slot(1).Int()))
 	}},
 	{Key: "jdk/internal/reflect/ConstantPool.getMethodAtIfLoaded0(Ljava/lang/Object;I)Ljava/lang/reflect/Member;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		return thread.Ref(loadedMemberAt(t, a.Slot(0).Object(t), a.Slot(1).Int()))
+		return thread.Ref(methodAtIfLoaded(t, a.Slot(0).Object(t), a.Slot(1).Int()))
 	}},
 	{Key: "jdk/internal/reflect/ConstantPool.getNameAndTypeRefIndexAt0(Ljava/lang/Object;I)I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Int(nameAndTypeIndexAt(t, a.Slot(0).Object(t), a.Slot(1).Int()))

@@ -126,11 +126,12 @@ func memberTextsAt(t *thread.Thread, mirror *layout.Object, index int32) *layout
 	return t.NewStrings([]string{holder, name, descriptor})
 }
 
-//cortado:native jdk/internal/reflect/ConstantPool.getMethodAt0(Ljava/lang/Object;I)Ljava/lang/reflect/Member;
-//cortado:native jdk/internal/reflect/ConstantPool.getFieldAt0(Ljava/lang/Object;I)Ljava/lang/reflect/Field;
-func memberAt(t *thread.Thread, mirror *layout.Object, index int32) *layout.Object {
-	s, c := class.Of(t), mirror.Mirrored()
-	entry := checkMember(t, c, index)
+// memberAt returns the reflective object of a member entry that has one of the tags. With ifLoaded it gives nil rather than load its class.
+func memberAt(t *thread.Thread, c *layout.Class, index int32, ifLoaded bool, tags ...classfile.Tag) *layout.Object {
+	s, entry := class.Of(t), checkEntry(t, c, index, tags...)
+	if ifLoaded && s.FindClass(c, c.Pool.First(entry)) == nil {
+		return nil
+	}
 	named := s.ResolveClass(t, c, c.Pool.First(entry))
 	_, name, descriptor := c.Pool.Member(entry)
 	if f := s.LookupField(named, name, descriptor); f != nil {
@@ -143,11 +144,22 @@ func memberAt(t *thread.Thread, mirror *layout.Object, index int32) *layout.Obje
 	return NewExecutable(t, m)
 }
 
+//cortado:native jdk/internal/reflect/ConstantPool.getMethodAt0(Ljava/lang/Object;I)Ljava/lang/reflect/Member;
+func methodAt(t *thread.Thread, mirror *layout.Object, index int32) *layout.Object {
+	return memberAt(t, mirror.Mirrored(), index, false, classfile.TagMethodref, classfile.TagInterfaceMethodref)
+}
+
 //cortado:native jdk/internal/reflect/ConstantPool.getMethodAtIfLoaded0(Ljava/lang/Object;I)Ljava/lang/reflect/Member;
+func methodAtIfLoaded(t *thread.Thread, mirror *layout.Object, index int32) *layout.Object {
+	return memberAt(t, mirror.Mirrored(), index, true, classfile.TagMethodref, classfile.TagInterfaceMethodref)
+}
+
+//cortado:native jdk/internal/reflect/ConstantPool.getFieldAt0(Ljava/lang/Object;I)Ljava/lang/reflect/Field;
+func fieldAt(t *thread.Thread, mirror *layout.Object, index int32) *layout.Object {
+	return memberAt(t, mirror.Mirrored(), index, false, classfile.TagFieldref)
+}
+
 //cortado:native jdk/internal/reflect/ConstantPool.getFieldAtIfLoaded0(Ljava/lang/Object;I)Ljava/lang/reflect/Field;
-func loadedMemberAt(t *thread.Thread, mirror *layout.Object, index int32) *layout.Object {
-	if loadedClassAt(t, mirror, classIndexAt(t, mirror, index)) == nil {
-		return nil
-	}
-	return memberAt(t, mirror, index)
+func fieldAtIfLoaded(t *thread.Thread, mirror *layout.Object, index int32) *layout.Object {
+	return memberAt(t, mirror.Mirrored(), index, true, classfile.TagFieldref)
 }
