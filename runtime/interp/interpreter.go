@@ -88,10 +88,10 @@ func (in *Interpreter) prepare(m *layout.Method) {
 	m.Body.Set(in.translator.newBody())
 }
 
-// IsIntrinsic reports whether m's entry is, or will be, hand-written. The compiler should call such a method, or do the same
-// inline, but not compile its bytecode.
-func (in *Interpreter) IsIntrinsic(m *layout.Method) bool {
-	return intrinsic.For(m, in.features).Exists()
+// HasOwnEntry reports whether m's entry is, or will be, hand-written or traced. The compiler should call such a method, or do
+// the same inline, but not compile its bytecode.
+func (in *Interpreter) HasOwnEntry(m *layout.Method) bool {
+	return intrinsic.For(m, in.features).Exists() || in.traces(m)
 }
 
 func (in *Interpreter) serveFirstCall(t *thread.Thread, frame *layout.ExitFrame) {

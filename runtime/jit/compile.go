@@ -157,7 +157,7 @@ func (w *worker) request(c *compilation) translate.Request {
 		NoInlining: !o.Bool(options.Inline), NoIntrinsics: !o.Bool(options.UseIntrinsics),
 		MaxInlineSize: o.Int(options.MaxInlineSize), FreqInlineSize: o.Int(options.FreqInlineSize),
 		MaxInlineLevel: o.Int(options.MaxInlineLevel),
-		HasOwnEntry:    j.interpreter.IsIntrinsic,
+		HasOwnEntry:    j.interpreter.HasOwnEntry,
 		Explain:        j.prints(options.PrintInlining, c.method),
 	}}
 	if o.HasCommand(options.CommandInline) || o.HasCommand(options.CommandDontInline) || o.HasCommand(options.CommandExclude) {

@@ -63,7 +63,7 @@ func (p *policy) arm(profile *layout.Profile) {
 func (j *JIT) SetThresholds(calls, backEdges int) {
 	j.policy.calls, j.policy.backEdges, j.policy.blocking = int32(calls), int32(backEdges), true
 	for m := range j.profiledMethods {
-		if m.Code.Get() == nil && !j.interpreter.IsIntrinsic(m) {
+		if m.Code.Get() == nil && !j.interpreter.HasOwnEntry(m) {
 			j.policy.arm(m.Profile.Get())
 		}
 		if h := m.History.Get(); h != nil {
@@ -160,7 +160,7 @@ func (j *JIT) claim(task task) bool {
 	if *queued || *refused || task.loop == layout.NoLoop && m.Code.Get() != nil {
 		return false
 	}
-	*refused = historyOf(m).Retirements >= refuseAfter || j.interpreter.IsIntrinsic(m) || m.Is(layout.MethodPrivileged|layout.MethodReplaced) ||
+	*refused = historyOf(m).Retirements >= refuseAfter || j.interpreter.HasOwnEntry(m) || m.Is(layout.MethodPrivileged|layout.MethodReplaced) ||
 		!j.options.MayCompile(m.Holder.Get().Name.Get().String(), m.Name.Get().String())
 	*queued = !*refused
 	return *queued
