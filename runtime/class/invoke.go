@@ -14,7 +14,8 @@ import (
 const (
 	linkerClass    = invokePackage + "MethodHandleNatives"
 	memberNameType = "L" + memberNameClass + ";"
-	bootstrapCall  = "(" + objectDescriptor + "I" + objectDescriptor + objectDescriptor + objectDescriptor + objectDescriptor
+	bootstrapCall  = "(" + objectDescriptor + objectDescriptor + objectDescriptor + objectDescriptor + objectDescriptor
+	indexedCall    = "(" + objectDescriptor + "I" + objectDescriptor + objectDescriptor + objectDescriptor + objectDescriptor
 	memberCall     = "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;" + objectDescriptor
 )
 
@@ -26,7 +27,17 @@ var (
 	linkMethod          = thread.Method{Class: linkerClass, Name: "linkMethod", Descriptor: memberCall + "[" + objectDescriptor + ")" + memberNameType}
 	linkCallSite        = thread.Method{Class: linkerClass, Name: "linkCallSite", Descriptor: bootstrapCall + "[" + objectDescriptor + ")" + memberNameType}
 	linkDynamicConstant = thread.Method{Class: linkerClass, Name: "linkDynamicConstant", Descriptor: bootstrapCall + ")" + objectDescriptor}
+	linkIndexedCallSite = thread.Method{Class: linkerClass, Name: "linkCallSite", Descriptor: indexedCall + "[" + objectDescriptor + ")" + memberNameType}
+	linkIndexedConstant = thread.Method{Class: linkerClass, Name: "linkDynamicConstant", Descriptor: indexedCall + ")" + objectDescriptor}
 )
+
+// callLinker calls the form of a linker method that this release has, leaving out the index if that does not take it.
+func (s *System) callLinker(t *thread.Thread, plain, indexed *thread.Method, arguments []thread.Value) thread.Value {
+	if s.vm.Release.BootstrapTakesIndex {
+		return indexed.Call(t, arguments...)
+	}
+	return plain.Call(t, slices.Delete(arguments, 1, 2)...)
+}
 
 // MemberMethod returns the method that a resolved MemberName stands for.
 func MemberMethod(member *layout.Object) *layout.Method {
@@ -113,7 +124,7 @@ func (s *System) makeDynamicConstant(t *thread.Thread, from *layout.Class, index
 	if depth > deepest {
 		t.Throw("java/lang/StackOverflowError", "")
 	}
-	return linkDynamicConstant.Call(t, s.bootstrapArguments(t, from, index, depth)...).Object(t)
+	return s.callLinker(t, &linkDynamicConstant, &linkIndexedConstant, s.bootstrapArguments(t, from, index, depth)).Object(t)
 }
 
 func adapterCall(from *layout.Class, adapter *layout.Method, slot layout.RefOffset) Call {
@@ -155,7 +166,7 @@ func (s *System) linkCallSite(t *thread.Thread, from *layout.Class, index uint16
 		}
 	}
 	appendix := t.Handle(t.NewPrimitiveArray(bytecode.Ref, 1))
-	adapter := s.adapterOf(t, linkCallSite.Call(t, s.bootstrapArguments(t, from, index, 0, appendix)...))
+	adapter := s.adapterOf(t, s.callLinker(t, &linkCallSite, &linkIndexedCallSite, s.bootstrapArguments(t, from, index, 0, appendix)))
 	return Linkage{adapter, appendix.Get().At(0)}
 }
 

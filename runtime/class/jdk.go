@@ -36,8 +36,10 @@ func injectedFields(class string) []injectedField {
 		return []injectedField{{"vm/record", "I"}, {"vm/kept", objectDescriptor}}
 	case moduleClass:
 		return []injectedField{{"vm/record", "I"}}
-	case memberNameClass:
+	case memberNameClass, invokePackage + "ResolvedMethodName":
 		return []injectedField{{"vm/target", "I"}}
+	case "jdk/internal/vm/StackChunk":
+		return []injectedField{{"vm/words", objectDescriptor}, {"vm/refs", objectDescriptor}}
 	}
 	return nil
 }
@@ -56,6 +58,11 @@ func (s *System) findFields(t *thread.Thread) {
 		LoaderRecord: layout.Offset[int32](offset(loaderClass, "vm/record")), LoaderKept: ref(loaderClass, "vm/kept"),
 		LoaderUnnamedModule: ref(loaderClass, "unnamedModule"), LoaderParent: ref(loaderClass, "parent"),
 		ModuleRecord: layout.Offset[int32](offset(moduleClass, "vm/record")), ModuleLoader: ref(moduleClass, "loader"),
+	}
+	if fields := &s.tables.Fields; s.vm.Release.MirrorHoldsFacts {
+		fields.MirrorDomain = ref(mirrorClass, "protectionDomain")
+		fields.MirrorModifiers = layout.Offset[uint16](offset(mirrorClass, "modifiers"))
+		fields.MirrorPrimitive = layout.Offset[bool](offset(mirrorClass, "primitive"))
 	}
 }
 
@@ -132,5 +139,5 @@ func isPrivilegedCall(class, method string) bool {
 
 // guarded reports whether there is a security manager.
 func (s *System) guarded() bool {
-	return s.tables.Fields.SecurityManager.Get(s.tables.System.Get().MirrorObject()) != nil
+	return s.vm.Release.SecurityManager && s.tables.Fields.SecurityManager.Get(s.tables.System.Get().MirrorObject()) != nil
 }

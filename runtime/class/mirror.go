@@ -15,6 +15,10 @@ func (s *System) makeMirror(t *thread.Thread, c *layout.Class) *layout.Object {
 	fields := &s.tables.Fields
 	fields.MirrorLoader.Set(mirror, s.LoaderObject(c.Loader.Get()))
 	fields.MirrorModule.Set(mirror, s.ModuleObject(c.Module()))
+	if s.vm.Release.MirrorHoldsFacts {
+		fields.MirrorModifiers.Set(mirror, uint16(c.Modifiers))
+		fields.MirrorPrimitive.Set(mirror, c.Is(layout.ClassPrimitive))
+	}
 	return mirror
 }
 

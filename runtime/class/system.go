@@ -84,7 +84,9 @@ func (s *System) Bootstrap(t *thread.Thread) {
 		s.makeMirror(t, c)
 	}
 	s.tables.System.Set(s.BootClass(t, "java/lang/System"))
-	s.tables.Fields.SecurityManager = layout.RefOffset(s.tables.System.Get().DeclaredField("security").Offset)
+	if s.vm.Release.SecurityManager {
+		s.tables.Fields.SecurityManager = layout.RefOffset(s.tables.System.Get().DeclaredField("security").Offset)
+	}
 	for kind := bytecode.Void; kind < bytecode.Ref; kind++ {
 		s.tables.Primitives[kind].Set(s.newPrimitive(t, kind))
 		if kind != bytecode.Void {

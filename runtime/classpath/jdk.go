@@ -6,12 +6,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
-)
 
-// SupportedRelease is the Java release whose class library the VM runs.
-const SupportedRelease = 17
+	"cortado/runtime/release"
+)
 
 // A JDK is an installed Java run-time.
 type JDK struct {
@@ -36,17 +36,46 @@ func FindJDK(home string) (*JDK, error) {
 		home, origin = homeOnPath(), "the java on PATH"
 	}
 	if home == "" {
-		return nil, fmt.Errorf("no JDK found: install JDK %d, or name one with --jdk=DIR or JAVA_HOME", SupportedRelease)
+		return nil, fmt.Errorf("no JDK found: install JDK %s, or name one with --jdk=DIR or JAVA_HOME", supportedNumbers())
 	}
 	jdk, err := ReadJDK(home)
 	if err != nil {
 		return nil, fmt.Errorf("%s (from %s) is not a JDK: %w", home, origin, err)
 	}
-	if jdk.Release != SupportedRelease {
-		return nil, fmt.Errorf("%s (from %s) is JDK %s, which is not supported: name a JDK %d with --jdk=DIR or JAVA_HOME",
-			home, origin, jdk.Version, SupportedRelease)
+	if release.Of(jdk.Release) == nil {
+		message := fmt.Sprintf("%s (from %s) is JDK %s, which is not supported: name a JDK %s with --jdk=DIR or JAVA_HOME",
+			home, origin, jdk.Version, supportedNumbers())
+		for _, other := range InstalledJDKs() {
+			message += fmt.Sprintf("\n  JDK %s is in %s", other.Version, other.Home)
+		}
+		return nil, errors.New(message)
 	}
 	return jdk, nil
+}
+
+// supportedNumbers returns a phrase such as "17, 21 or 25".
+func supportedNumbers() string {
+	var numbers []string
+	for _, r := range release.Supported() {
+		numbers = append(numbers, strconv.Itoa(r.Number))
+	}
+	last := len(numbers) - 1
+	return strings.Join(numbers[:last], ", ") + " or " + numbers[last]
+}
+
+// InstalledJDKs returns the supported JDKs in the folders where packages and SDKMAN put them.
+func InstalledJDKs() (jdks []*JDK) {
+	home, _ := os.UserHomeDir()
+	for _, pattern := range []string{"/usr/lib/jvm/*", "/opt/*", "/opt/*/lib/jvm", home + "/.sdkman/candidates/java/*"} {
+		folders, _ := filepath.Glob(pattern) // fails only for a home with a bracket in its name
+		for _, folder := range folders {
+			jdk, err := ReadJDK(folder)
+			if err == nil && release.Of(jdk.Release) != nil && !slices.ContainsFunc(jdks, func(j *JDK) bool { return j.Home == jdk.Home }) {
+				jdks = append(jdks, jdk)
+			}
+		}
+	}
+	return jdks
 }
 
 func homeOnPath() string {

@@ -17,6 +17,7 @@ import (
 	"cortado/runtime/interp"
 	"cortado/runtime/native/lang"
 	"cortado/runtime/options"
+	"cortado/runtime/release"
 )
 
 // BuildOption makes the launcher build an image and exit.
@@ -33,7 +34,7 @@ type Plan struct {
 
 	options   *options.Options
 	name      string
-	encoding string // the locale's
+	encoding  string // the locale's
 	key       cache.Key
 	arguments []string           // that make the launcher build this image
 	fresh     []options.Property // to set in the image
@@ -44,11 +45,15 @@ func NewPlan(o *options.Options, jdk *classpath.JDK, processors int) (*Plan, err
 	if err := checkOptions(o); err != nil {
 		return nil, err
 	}
+	library := release.Of(jdk.Release)
+	if !library.Resumable {
+		return nil, fmt.Errorf("JDK %d has no boot image", jdk.Release)
+	}
 	folder, err := cache.UserFolder()
 	if err != nil {
 		return nil, err
 	}
-	platform, err := lang.Platform()
+	platform, err := lang.Platform(library)
 	if err != nil {
 		return nil, err
 	}

@@ -65,6 +65,7 @@ func (j *JIT) sweep() {
 	var kept uint32
 	link := &j.vm.Globals.CodeCache.All
 	for c := link.Get(); c != nil; c = c.Next.Get() {
+		running[c] = running[c] || c.Frozen.Load() > 0 && !c.Method.Get().Holder.Get().Is(layout.ClassDead)
 		if c.State == layout.CodeInUse && !running[c] {
 			if kept += max(c.Size, c.TablesSize); kept > j.code.size/2 {
 				j.retire(c, "evicted")

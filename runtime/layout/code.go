@@ -2,6 +2,7 @@ package layout
 
 import (
 	"sort"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -22,9 +23,10 @@ type Code struct {
 	Assumptions Span[Assumption]
 
 	Next, NextLoop Link[Code]
-	Number         uint32 // of its compilation
-	TablesSize     uint32 // of this record and the tables that follow it
-	Loop           int32  // the bytecode index that it is entered at, or NoLoop
+	Number         uint32       // of its compilation
+	TablesSize     uint32       // of this record and the tables that follow it
+	Loop           int32        // the bytecode index that it is entered at, or NoLoop
+	Frozen         atomic.Int32 // how many frames of continuations that are not running are in it
 	State          CodeState
 }
 

@@ -29,13 +29,14 @@ type Globals struct {
 	// Roots that the VM keeps.
 	Roots [NumGlobalRoots]Ref
 
-	HashBlocks uint32 // how many blocks of identity hashes threads have taken
-	Classes    ClassTables
+	NextThreadID int64  // in releases that leave the counter to the VM
+	HashBlocks   uint32 // how many blocks of identity hashes threads have taken
+	Classes      ClassTables
 	// ImageProperties is the system properties that the command line gave the process that saved an image.
 	ImageProperties Span[byte]
 
-	CodeCache  CodeCache
-	Metadata   MetadataSpace
+	CodeCache CodeCache
+	Metadata  MetadataSpace
 }
 
 // A GlobalRoot names an element of Globals.Roots.
@@ -47,7 +48,7 @@ const (
 	RootOutOfMemory                         // the error that is thrown when there is no room for a new one
 	RootSystemGroup
 	RootMainGroup
-	RootBootLoader // the array of what the boot loader keeps alive
+	RootBootLoader   // the array of what the boot loader keeps alive
 	RootImageThreads // the threads that were alive when an image was saved
 	NumGlobalRoots
 )

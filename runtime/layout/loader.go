@@ -108,6 +108,8 @@ type ClassTables struct {
 type JDKFields struct {
 	MirrorLoader, MirrorModule, MirrorComponent, MirrorData, MirrorDomain, MirrorFailure RefOffset
 	LoaderKept, LoaderUnnamedModule, LoaderParent, ModuleLoader                          RefOffset
+	MirrorModifiers                                                                      Offset[uint16]
+	MirrorPrimitive                                                                      Offset[bool]
 	SecurityManager                                                                      RefOffset // static, in System
 	LoaderRecord, ModuleRecord                                                           Offset[int32]
 }

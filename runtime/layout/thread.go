@@ -63,10 +63,12 @@ type Thread struct {
 	// The allocation buffer, in 8-byte words from the base, so AllocTop is the next object's Ref. It is already zeroed.
 	AllocTop, AllocEnd uint64
 
-	LockTop   uint32 // the distance from this record to the first free LockEntry
-	LockEnd   uint32 // the interpreter raises FaultStackOverflow rather than push beyond this
-	Current   Ref    // the java.lang.Thread
-	Exception Ref    // where the unwinder leaves an exception for an entry frame
+	LockTop      uint32 // the distance from this record to the first free LockEntry
+	LockEnd      uint32 // the interpreter raises FaultStackOverflow rather than push beyond this
+	Current      Ref    // the java.lang.Thread, which may be a virtual one
+	Carrier      Ref    // the platform thread's
+	ScopedValues Ref    // the JDK's cache of them
+	Exception    Ref    // where the unwinder leaves an exception for an entry frame
 
 	// Operands holds the operands of a service or of a register-preserving stub, and then its result in the first.
 	Operands [4]uint64
@@ -92,18 +94,20 @@ type Thread struct {
 
 // Offsets within a Thread.
 const (
-	ThreadLimit       = unsafe.Offsetof(Thread{}.Limit)
-	ThreadAllocTop    = unsafe.Offsetof(Thread{}.AllocTop)
-	ThreadAllocEnd    = unsafe.Offsetof(Thread{}.AllocEnd)
-	ThreadLockTop     = unsafe.Offsetof(Thread{}.LockTop)
-	ThreadLockEnd     = unsafe.Offsetof(Thread{}.LockEnd)
-	ThreadCurrent     = unsafe.Offsetof(Thread{}.Current)
-	ThreadException   = unsafe.Offsetof(Thread{}.Exception)
-	ThreadOperands    = unsafe.Offsetof(Thread{}.Operands)
-	ThreadScratch     = unsafe.Offsetof(Thread{}.Scratch)
-	ThreadTransfer    = unsafe.Offsetof(Thread{}.Transfer)
-	ThreadNextHash    = unsafe.Offsetof(Thread{}.NextHash)
-	ThreadExitRoutine = unsafe.Offsetof(Thread{}.ExitRoutine)
+	ThreadLimit        = unsafe.Offsetof(Thread{}.Limit)
+	ThreadAllocTop     = unsafe.Offsetof(Thread{}.AllocTop)
+	ThreadAllocEnd     = unsafe.Offsetof(Thread{}.AllocEnd)
+	ThreadLockTop      = unsafe.Offsetof(Thread{}.LockTop)
+	ThreadLockEnd      = unsafe.Offsetof(Thread{}.LockEnd)
+	ThreadCurrent      = unsafe.Offsetof(Thread{}.Current)
+	ThreadCarrier      = unsafe.Offsetof(Thread{}.Carrier)
+	ThreadScopedValues = unsafe.Offsetof(Thread{}.ScopedValues)
+	ThreadException    = unsafe.Offsetof(Thread{}.Exception)
+	ThreadOperands     = unsafe.Offsetof(Thread{}.Operands)
+	ThreadScratch      = unsafe.Offsetof(Thread{}.Scratch)
+	ThreadTransfer     = unsafe.Offsetof(Thread{}.Transfer)
+	ThreadNextHash     = unsafe.Offsetof(Thread{}.NextHash)
+	ThreadExitRoutine  = unsafe.Offsetof(Thread{}.ExitRoutine)
 	// ThreadLocks is the LockTop of a thread that holds no lock. A zero entry lies just below it.
 	ThreadLocks = unsafe.Sizeof(Thread{}) + LockEntrySize
 )

@@ -6,6 +6,7 @@ import (
 
 	"cortado/frontend/bytecode"
 	"cortado/runtime/layout"
+	"cortado/runtime/release"
 	"cortado/runtime/thread"
 )
 
@@ -21,8 +22,17 @@ type Foreign struct {
 // Install provides layout.ServiceNative.
 func Install(vm *thread.VM) { vm.Services[layout.ServiceNative] = serve }
 
-// Has reports whether there is a native for a key such as java/lang/Object.hashCode()I.
-func Has(key string) bool { return find(key) != 0 }
+// Has reports whether there is a native for a release's method, named by a key such as java/lang/Object.hashCode()I.
+func Has(r *release.Release, key string) bool { return bind(r, key) != 0 }
+
+func bind(r *release.Release, key string) uint32 {
+	for former := range r.FormerKeys(key) {
+		if index := find(former); index != 0 {
+			return index
+		}
+	}
+	return find(key)
+}
 
 func find(key string) uint32 {
 	for i, natives := range packages {
@@ -46,7 +56,7 @@ func serve(t *thread.Thread, frame *layout.ExitFrame) {
 		defer func() { t.ExitMonitor(lock.Get()) }()
 	}
 	if m.Native == 0 && m.Holder.Get().Loader.Get().IsJDK() {
-		m.Native = find(m.Holder.Get().Name.Get().String() + "." + m.Name.Get().String() + m.Descriptor.Get().String())
+		m.Native = bind(t.VM.Release, m.Holder.Get().Name.Get().String()+"."+m.Name.Get().String()+m.Descriptor.Get().String())
 	}
 	var result thread.Value
 	if index := m.Native - 1; m.Native != 0 {

@@ -17,6 +17,7 @@ import (
 	"cortado/runtime/native/process"
 	"cortado/runtime/native/reflection"
 	"cortado/runtime/native/strictmath"
+	"cortado/runtime/native/virtual"
 	"cortado/runtime/native/zip"
 	"cortado/runtime/thread"
 )
@@ -36,5 +37,6 @@ var packages = [...][]thread.Native{
 	process.Natives[:],
 	reflection.Natives[:],
 	strictmath.Natives[:],
+	virtual.Natives[:],
 	zip.Natives[:],
 }

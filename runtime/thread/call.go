@@ -80,26 +80,37 @@ func (t *Thread) Call(m *layout.Method, arguments ...Value) Value {
 
 // TryCall is like Call, but returns the exception.
 func (t *Thread) TryCall(m *layout.Method, arguments ...Value) (result Value, exception *layout.Object) {
-	record, previous := t.Record, t.Record.ExitFP
-	top := uintptr(unsafe.Pointer(record))
+	entry := t.pushEntry(0)
+	if entry == nil {
+		return 0, t.newStackOverflow()
+	}
+	stacked := uintptr(max(int(m.ArgumentSlots)-layout.NumArgumentRegisters, 0)) * layout.SlotSize
+	frame := t.ResumeAt(addressOfReturn(), entry, entry.Address()-stacked)
+	placeArguments(frame, m, arguments)
+	t.Dispatch(frame, m)
+	return t.runAbove(entry)
+}
+
+// pushEntry writes an entry frame on the Java stack, or returns nil if it would not leave room for so many bytes.
+func (t *Thread) pushEntry(room uintptr) *layout.FrameHeader {
+	top := uintptr(unsafe.Pointer(t.Record))
 	var below *layout.FrameHeader
 	if frame := t.ExitFrame(); frame != nil {
 		top, below = uintptr(unsafe.Pointer(frame)), &frame.FrameHeader
 	}
-	if top < t.limit-layout.StackSlack {
-		return 0, t.newStackOverflow()
+	if top-room < t.limit-layout.StackSlack {
+		return nil
 	}
 	entry := t.HeaderAt(top - unsafe.Sizeof(*below))
 	*entry = layout.FrameHeader{CallerFP: below}
+	return entry
+}
 
-	count := int(m.ArgumentSlots)
-	stacked := uintptr(max(count-layout.NumArgumentRegisters, 0)) * layout.SlotSize
-	frame := t.ResumeAt(addressOfReturn(), entry, entry.Address()-stacked)
-	placeArguments(frame, m, arguments)
-	t.Dispatch(frame, m)
+// runAbove resumes the newest exit frame, and runs until the entry frame is returned or thrown to.
+func (t *Thread) runAbove(entry *layout.FrameHeader) (result Value, exception *layout.Object) {
+	record := t.Record
 	runJava(t, record)
-
-	record.ExitFP = previous
+	record.ExitFP = entry.CallerFP.Address()
 	exception, record.Exception = t.VM.Memory.Object(record.Exception), 0
 	return Value(record.Operands[0]), exception
 }

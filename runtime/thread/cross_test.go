@@ -8,6 +8,7 @@ import (
 	"cortado/runtime/heap"
 	"cortado/runtime/layout"
 	"cortado/runtime/options"
+	"cortado/runtime/release"
 )
 
 func newTestVM(t testing.TB) *VM {
@@ -26,6 +27,7 @@ func newTestVM(t testing.TB) *VM {
 	if err != nil {
 		t.Fatal(err)
 	}
+	vm.Release = release.Of(17)
 	return vm
 }
 

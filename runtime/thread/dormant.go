@@ -22,7 +22,7 @@ func (t *Thread) BindCurrent(o *layout.Object) {
 // StartDormant gives a java.lang.Thread that was alive when an image was saved a new thread, which keeps its state and
 // calls its run method again when there are first references pending. Only the main thread may be running yet.
 func (t *Thread) StartDormant(o *layout.Object) {
-	status := threadStatus.Get(t, o)
+	status := threadStatus.Get(t, t.holderOf(o))
 	started := t.newJavaThread(0)
 	t.Bind(started, o)
 	started.setStatus(Status(status))

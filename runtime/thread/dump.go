@@ -95,7 +95,7 @@ func (t *Thread) dump(text *strings.Builder) {
 		daemon = " daemon"
 	}
 	fmt.Fprintf(text, "\"%s\" #%d%s prio=%d nid=%#x\n   java.lang.Thread.State: %v\n",
-		t.Name(), threadNumber.Get(t, o), daemon, threadPriority.Get(t, o), t.OSThread, t.Status())
+		t.Name(), threadNumber.Get(t, o), daemon, threadPriority.Get(t, t.holderOf(o)), t.OSThread, t.Status())
 	lock := func(action string, o *layout.Object) {
 		fmt.Fprintf(text, "\t- %s <0x%016x> (a %s)\n", action, layout.OffsetOf(o), o.Class().JavaName())
 	}

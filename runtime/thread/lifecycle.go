@@ -13,11 +13,12 @@ const threadClass = "java/lang/Thread"
 
 var (
 	threadHandle      = Field[int64]{Class: threadClass, Name: "eetop"} // the index in the registry, plus one, while alive
-	threadStatus      = Field[int32]{Class: threadClass, Name: "threadStatus"}
-	threadDaemon      = Field[bool]{Class: threadClass, Name: "daemon"}
-	threadPriority    = Field[int32]{Class: threadClass, Name: "priority"}
-	threadStackSize   = Field[int64]{Class: threadClass, Name: "stackSize"}
+	threadStatus      = Field[int32]{Name: "threadStatus"}
+	threadDaemon      = Field[bool]{Name: "daemon"}
+	threadPriority    = Field[int32]{Name: "priority"}
+	threadStackSize   = Field[int64]{Name: "stackSize"}
 	threadInterrupted = Field[bool]{Class: threadClass, Name: "interrupted"}
+	threadHolder      = RefField{Class: threadClass, Name: "holder"}
 	threadName        = RefField{Class: threadClass, Name: "name"}
 
 	threadType     = Class{Name: threadClass}
@@ -27,6 +28,15 @@ var (
 	threadUncaught = Method{Class: threadClass, Name: "dispatchUncaughtException", Descriptor: "(Ljava/lang/Throwable;)V"}
 	groupAdd       = Method{Class: "java/lang/ThreadGroup", Name: "add", Descriptor: "(Ljava/lang/Thread;)V"}
 )
+
+// holderOf returns the object that has a java.lang.Thread's status, priority, stack size and daemon flag. That is nil
+// while the thread's constructor has not made it.
+func (t *Thread) holderOf(o *layout.Object) *layout.Object {
+	if o != nil && t.VM.Release.ThreadHolder {
+		return threadHolder.Get(t, o)
+	}
+	return o
+}
 
 // A Status is Thread.threadStatus: JVMTI's thread state bits.
 type Status int32
@@ -57,16 +67,16 @@ func (s Status) timedUnless(timeout time.Duration) Status {
 }
 
 func (t *Thread) setStatus(s Status) {
-	if o := t.Object(); o != nil {
+	if holder := t.holderOf(t.Object()); holder != nil {
 		if t.VM.Totals.TimeWaits.Load() {
 			t.timeStatus(t.Status())
 		}
-		threadStatus.Set(t, o, int32(s))
+		threadStatus.Set(t, holder, int32(s))
 	}
 }
 
 // Status returns the state of a thread that has a java.lang.Thread. Any thread that holds the VM may call it.
-func (t *Thread) Status() Status { return Status(threadStatus.Get(t, t.Object())) }
+func (t *Thread) Status() Status { return Status(threadStatus.Get(t, t.holderOf(t.Object()))) }
 
 // Name returns the name of a thread that has a java.lang.Thread. Any thread that holds the VM may call it.
 func (t *Thread) Name() string { return GoString(threadName.Get(t, t.Object())) }
@@ -93,8 +103,8 @@ func (t *Thread) Counts(resetPeak bool) Counts {
 
 // Bind makes the java.lang.Thread o alive as the thread target, which is t or has not begun to run.
 func (t *Thread) Bind(target *Thread, o *layout.Object) {
-	target.Record.Current = o.Ref()
-	target.daemon = threadDaemon.Get(t, o)
+	target.setObject(o)
+	target.daemon = threadDaemon.Get(t, t.holderOf(o))
 	threadHandle.Set(t, o, int64(target.index)+1)
 	target.setStatus(StatusRunnable)
 	t.count(target, 1)
@@ -121,24 +131,27 @@ const normalPriority = 5
 func (t *Thread) Attach(group layout.GlobalRoot, name string, daemon bool) {
 	t.OSThread = unix.Gettid()
 	o := t.NewInstance(threadType.Get(t))
-	// The constructor copies these from the current thread, which is the one being made.
-	threadPriority.Set(t, o, normalPriority)
-	threadDaemon.Set(t, o, daemon)
-	t.Record.Current = o.Ref()
+	if !t.VM.Release.ThreadHolder { // the constructor copies the priority from the current thread, which is this one
+		threadPriority.Set(t, o, normalPriority)
+	}
+	t.setObject(o)
 	text := t.NewString(name)
 	threadInit.Call(t, Ref(t.Object()), Value(t.VM.Globals.Roots[group]), Ref(text))
+	threadDaemon.Set(t, t.holderOf(t.Object()), daemon)
 	t.Bind(t, t.Object())
 }
 
 // JoinGroup adds an attached thread to its group, which Thread.start would have done.
 func (t *Thread) JoinGroup(group layout.GlobalRoot) {
-	groupAdd.Call(t, Value(t.VM.Globals.Roots[group]), Ref(t.Object()))
+	if !t.VM.Release.ThreadHolder {
+		groupAdd.Call(t, Value(t.VM.Globals.Roots[group]), Ref(t.Object()))
+	}
 }
 
 // Start is Thread.start0.
 func (t *Thread) Start(o *layout.Object) {
 	held := t.Handle(o)
-	started := t.newJavaThread(threadStackSize.Get(t, o))
+	started := t.newJavaThread(threadStackSize.Get(t, t.holderOf(o)))
 	t.Bind(started, held.Get())
 	go started.main()
 }
@@ -184,7 +197,8 @@ func (t *Thread) Detach(uncaught *layout.Object) {
 	threadHandle.Set(t, t.Object(), 0)
 	t.Notify(t.Object(), true)
 	t.ExitMonitor(t.Object())
-	t.Record.Current, t.injected = 0, nil
+	t.setObject(nil)
+	t.injected = nil
 }
 
 // AwaitLastThread blocks until every other Java thread that is not a daemon has ended. t must not be a daemon.

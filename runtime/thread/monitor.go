@@ -17,7 +17,7 @@ const numQueues = 64
 
 type queue struct {
 	mu      sync.Mutex // never held across a safepoint
-	threads []*Thread
+	waiters []*waiter
 }
 
 // What a waiter is doing.
@@ -27,8 +27,11 @@ const (
 	awaitingNotify
 )
 
+// A waiter is a platform thread, or a virtual one that is not mounted.
 type waiter struct {
 	monitor *layout.Object // that the thread is entering or waiting on
+	thread  *Thread
+	virtual *layout.Object
 	queued  atomic.Uint32
 }
 
@@ -43,19 +46,21 @@ func (t *Thread) lockQueue(o *layout.Object) *queue {
 }
 
 func (q *queue) find(o *layout.Object, state uint32) int {
-	return slices.IndexFunc(q.threads, func(t *Thread) bool { return t.monitor == o && t.queued.Load() == state })
+	return slices.IndexFunc(q.waiters, func(w *waiter) bool { return w.monitor == o && w.queued.Load() == state })
 }
 
-func (q *queue) add(t *Thread, state uint32) {
-	t.queued.Store(state)
-	q.threads = append(q.threads, t)
+func (q *queue) add(w *waiter, state uint32) {
+	w.queued.Store(state)
+	q.waiters = append(q.waiters, w)
 }
 
-func (q *queue) remove(i int) *Thread {
-	t := q.threads[i]
-	q.threads = slices.Delete(q.threads, i, i+1)
-	t.queued.Store(notQueued)
-	return t
+// remove moves the waiters in front of the one removed, since that is usually the first of very many.
+func (q *queue) remove(i int) *waiter {
+	w := q.waiters[i]
+	copy(q.waiters[1:], q.waiters[:i])
+	q.waiters[0], q.waiters = nil, q.waiters[1:]
+	w.queued.Store(notQueued)
+	return w
 }
 
 func tryLock(o *layout.Object) bool {
@@ -75,25 +80,29 @@ func (t *Thread) Monitor() (o *layout.Object, waiting bool) {
 
 // EnterMonitor locks o.
 func (t *Thread) EnterMonitor(o *layout.Object) {
-	var entry layout.LockEntry
-	switch {
-	case tryLock(o):
-	case t.HoldsLock(o):
-		entry.Nested = 1
-	default:
-		t.monitor = o
-		o = t.acquire(false)
+	nested := false
+	if !tryLock(o) {
+		if nested = t.HoldsLock(o); !nested {
+			t.monitor = o
+			o = t.acquire(false)
+		}
 	}
-	entry.Object = o.Ref()
-	locks := append(t.Record.Locks(), entry)
-	t.Record.SetLockCount(len(locks))
+	t.pushLock(o, nested)
+}
+
+func (t *Thread) pushLock(o *layout.Object, nested bool) {
+	entry := layout.LockEntry{Object: o.Ref()}
+	if nested {
+		entry.Nested = 1
+	}
+	t.Record.SetLockCount(len(append(t.Record.Locks(), entry)))
 }
 
 // acquire locks t.monitor and returns it. woken says that an unlock has chosen this thread.
 func (t *Thread) acquire(woken bool) *layout.Object {
 	blocked := false
 	for !t.spinFor(t.monitor) {
-		if !t.enqueue() {
+		if !t.enqueue(&t.waiter) {
 			continue
 		}
 		if !blocked {
@@ -106,15 +115,20 @@ func (t *Thread) acquire(woken bool) *layout.Object {
 	}
 	o := t.monitor
 	if woken {
-		q := t.lockQueue(o)
-		if q.find(o, entering) >= 0 {
-			o.Mark.Or(layout.MarkContended)
-		}
-		q.mu.Unlock()
+		t.passOnContention(o)
 	}
 	t.monitor = nil
 	t.setStatus(StatusRunnable)
 	return o
+}
+
+// passOnContention marks o, which a woken thread has locked, if others are still queued for it.
+func (t *Thread) passOnContention(o *layout.Object) {
+	q := t.lockQueue(o)
+	defer q.mu.Unlock()
+	if q.find(o, entering) >= 0 {
+		o.Mark.Or(layout.MarkContended)
+	}
 }
 
 func (t *Thread) dequeued() bool { return t.queued.Load() == notQueued }
@@ -129,16 +143,16 @@ func (t *Thread) spinFor(o *layout.Object) bool {
 	return false
 }
 
-// enqueue queues the thread for its monitor, unless that has been unlocked.
-func (t *Thread) enqueue() bool {
-	o := t.monitor
+// enqueue queues a waiter for its monitor, unless that has been unlocked.
+func (t *Thread) enqueue(w *waiter) bool {
+	o := w.monitor
 	q := t.lockQueue(o)
 	defer q.mu.Unlock()
 	mark := o.Mark.Load()
 	if mark&layout.MarkLocked == 0 || !o.Mark.CompareAndSwap(mark, mark|layout.MarkContended) {
 		return false
 	}
-	q.add(t, entering)
+	q.add(w, entering)
 	return true
 }
 
@@ -184,7 +198,11 @@ func (t *Thread) wakeSuccessor(o *layout.Object) {
 	}
 	successor := q.remove(i)
 	q.mu.Unlock()
-	successor.Wake()
+	if successor.virtual != nil {
+		t.unblock(successor.virtual)
+	} else {
+		successor.thread.Wake()
+	}
 }
 
 // Wait is Object.wait. The thread's entries for o stay on its lock stack meanwhile.
@@ -193,11 +211,15 @@ func (t *Thread) Wait(o *layout.Object, timeout time.Duration) {
 		t.throwNotOwner()
 	}
 	t.checkInterrupt("")
+	if t.canUnmount() {
+		t.waitUnmounted(o, timeout)
+		return
+	}
 	t.WaitedCount.Add(1)
 	t.setStatus(statusWaiting.timedUnless(timeout))
 	t.monitor = o
 	q := t.lockQueue(o)
-	q.add(t, awaitingNotify)
+	q.add(&t.waiter, awaitingNotify)
 	q.mu.Unlock()
 	t.unlock(o)
 	t.await(timeout, func() bool { return t.queued.Load() != awaitingNotify || t.disturbed() })
@@ -205,7 +227,7 @@ func (t *Thread) Wait(o *layout.Object, timeout time.Duration) {
 	q.mu.Lock()
 	notified := t.queued.Load() != awaitingNotify
 	if !notified {
-		q.remove(slices.Index(q.threads, t))
+		q.remove(slices.Index(q.waiters, &t.waiter))
 	}
 	q.mu.Unlock()
 	t.await(forever, t.dequeued)
@@ -225,14 +247,19 @@ func (t *Thread) Notify(o *layout.Object, all bool) {
 	}
 	q := t.lockQueue(o)
 	defer q.mu.Unlock()
-	for _, other := range q.threads {
-		if other.monitor == o && other.queued.CompareAndSwap(awaitingNotify, entering) {
-			other.BlockedCount.Add(1)
-			other.setStatus(StatusBlocked)
-			o.Mark.Or(layout.MarkContended)
-			if !all {
-				return
-			}
+	for _, w := range q.waiters {
+		if w.monitor != o || !w.queued.CompareAndSwap(awaitingNotify, entering) {
+			continue
+		}
+		if w.virtual != nil {
+			t.notifyVirtual(w.virtual)
+		} else {
+			w.thread.BlockedCount.Add(1)
+			w.thread.setStatus(StatusBlocked)
+		}
+		o.Mark.Or(layout.MarkContended)
+		if !all {
+			return
 		}
 	}
 }

@@ -51,7 +51,8 @@ func (t *Thread) InitializedClass(name string) *layout.Class {
 	return c
 }
 
-// A Field names a primitive instance field. Using it is never a safepoint.
+// A Field names a primitive instance field. Using it is never a safepoint. Without a Class it is in the highest class
+// that has one of that name.
 type Field[T layout.Primitive] struct {
 	Class, Name string
 	memo        memo
@@ -91,7 +92,7 @@ func (m *memo) fieldOffset(t *Thread, o *layout.Object, class, name string) uint
 	}
 	var holder *layout.Class // the last of that name, as a subclass in another loader may share it
 	for c := o.Class(); c != nil; c = c.Super.Get() {
-		if c.Name.Get().String() == class {
+		if c.Name.Get().String() == class || class == "" && c.DeclaredField(name) != nil {
 			holder = c
 		}
 	}

@@ -20,13 +20,29 @@ func (vm *VM) VisitRoots(visit func(*layout.Ref)) {
 	for t := range vm.Threads {
 		r.thread(t)
 	}
+	r.object(&vm.unblocked.first)
+	for i := range vm.queues {
+		for _, w := range vm.queues[i].waiters {
+			if w.virtual != nil {
+				r.object(&w.virtual)
+				r.object(&w.monitor)
+			}
+		}
+	}
+}
+
+// A frameVisitor is shown what a frame refers to.
+type frameVisitor interface {
+	reference(slot *uint64, wide bool) // wide is as in layout.Root
+	class(*layout.Class)               // of a running method that is not compiled
+	code(*layout.Code)
 }
 
 type rootVisitor struct {
 	vm      *VM
 	visit   func(*layout.Ref)
 	scratch layout.Ref
-	kept    *layout.Method   // the last whose class was shown
+	kept    *layout.Class    // the last that was shown
 	shown   [32]*layout.Code // some whose constants and classes were
 }
 
@@ -43,17 +59,35 @@ func (r *rootVisitor) object(slot **layout.Object) {
 	}
 }
 
-func (r *rootVisitor) slot(slot *uint64) { r.visit((*layout.Ref)(unsafe.Pointer(slot))) }
+func (r *rootVisitor) reference(slot *uint64, wide bool) {
+	if !wide {
+		r.visit((*layout.Ref)(unsafe.Pointer(slot)))
+		return
+	}
+	base := uint64(r.vm.Memory.Base())
+	*slot = base + uint64(r.moved(layout.Ref((*slot-base)>>layout.RefShift)))<<layout.RefShift
+}
 
-func (r *rootVisitor) keep(m *layout.Method) {
-	if m != r.kept {
-		r.kept = m
-		r.moved(m.Holder.Get().Mirror)
+func (r *rootVisitor) class(c *layout.Class) {
+	if c != r.kept {
+		r.kept = c
+		r.moved(c.Mirror)
+	}
+}
+
+func (r *rootVisitor) code(code *layout.Code) {
+	if shown := &r.shown[code.Number%uint32(len(r.shown))]; *shown != code {
+		*shown = code
+		for _, ref := range code.Kept.Slice() {
+			r.moved(ref)
+		}
 	}
 }
 
 func (r *rootVisitor) thread(t *Thread) {
 	r.visit(&t.Record.Current)
+	r.visit(&t.Record.Carrier)
+	r.visit(&t.Record.ScopedValues)
 	r.visit(&t.Record.Exception)
 	r.object(&t.exception)
 	r.object(&t.injected)
@@ -66,66 +100,56 @@ func (r *rootVisitor) thread(t *Thread) {
 		r.visit(&locks[i].Object)
 	}
 	for a := range t.Activations {
-		switch a.Kind {
-		case Exit:
-			r.arguments(a.Exit)
-		case Interpreted:
-			r.interpreted(a)
-		case Compiled:
-			r.compiled(a)
-		}
+		r.vm.visitFrame(&r.vm.slots, a, r)
 	}
 }
 
-func (r *rootVisitor) arguments(frame *layout.ExitFrame) {
-	if !frame.Service.TakesArguments() {
-		return
+func (vm *VM) visitFrame(cache *slotCache, a *Activation, v frameVisitor) {
+	switch {
+	case a.Kind == Interpreted:
+		position := a.Position(vm.Memory)
+		v.class(position.Method.Holder.Get())
+		visitInterpreted(a, cache.at(vm.Globals, position), v)
+	case a.Kind == Compiled:
+		visitCompiled(a, v)
+	case a.Exit.Service.TakesArguments():
+		visitArguments(a.Exit, a.Exit.Method(vm.Memory), v)
 	}
-	m, slot := frame.Method(r.vm.Memory), 0
-	r.keep(m)
+}
+
+func visitArguments(frame *layout.ExitFrame, m *layout.Method, v frameVisitor) {
+	v.class(m.Holder.Get())
+	slot := 0
 	for kind := range argumentKinds(m.Descriptor.Get().String(), m.IsStatic()) {
 		if kind == bytecode.Ref {
-			r.slot(frame.Argument(slot, int(m.ArgumentSlots)))
+			v.reference(frame.Argument(slot, int(m.ArgumentSlots)), false)
 		}
 		slot += kind.Slots()
 	}
 }
 
-func (r *rootVisitor) interpreted(a *Activation) {
-	position := a.Position(r.vm.Memory)
-	r.keep(position.Method)
-	slots := r.vm.slots.at(r.vm.Globals, position)
+func visitInterpreted(a *Activation, slots frameSlots, v frameVisitor) {
 	end := int(a.Header.Address()-layout.InterpreterFrameSize-a.SP()) / layout.SlotSize
 	if a.Exit == nil || a.Exit.Service.TakesArguments() {
 		end = min(end, slots.belowArguments)
 	}
 	for _, i := range slots.refs {
 		if int(i) < end {
-			r.slot(a.Slot(int(i)))
+			v.reference(a.Slot(int(i)), false)
 		}
 	}
 }
 
-func (r *rootVisitor) compiled(a *Activation) {
+func visitCompiled(a *Activation, v frameVisitor) {
 	if a.Site == nil {
 		panic(fmt.Errorf("no frame map in the code of %v", a.Code.Method.Get()))
 	}
-	if shown := &r.shown[a.Code.Number%uint32(len(r.shown))]; *shown != a.Code {
-		*shown = a.Code
-		for _, ref := range a.Code.Kept.Slice() {
-			r.moved(ref)
-		}
-	}
-	base := uint64(r.vm.Memory.Base())
+	v.code(a.Code)
 	for _, root := range a.Code.RootsAt(a.Site) {
-		place := a.Header.Slot(int(root.Place))
 		if root.Place >= 0 && root.Place < int16(layout.NumRegisters) {
-			place = &a.Exit.Registers[root.Place]
-		}
-		if root.Wide {
-			*place = base + uint64(r.moved(layout.Ref((*place-base)>>layout.RefShift)))<<layout.RefShift
+			v.reference(&a.Exit.Registers[root.Place], root.Wide)
 		} else {
-			r.slot(place)
+			v.reference(a.Header.Slot(int(root.Place)), root.Wide)
 		}
 	}
 }

@@ -27,7 +27,7 @@ func (vm *VM) provideServices() {
 	s[layout.ServiceIdentityHash] = func(t *Thread, _ *layout.ExitFrame) {
 		t.SetResult(Int(t.IdentityHash(t.Operand(0).Object(t))))
 	}
-	s[layout.ServiceMonitorEnter] = func(t *Thread, _ *layout.ExitFrame) { t.EnterMonitor(t.Operand(0).Object(t)) }
+	s[layout.ServiceMonitorEnter] = serveMonitorEnter
 	s[layout.ServiceMonitorExit] = func(t *Thread, _ *layout.ExitFrame) { t.ExitMonitor(t.NonNull(t.Operand(0).Object(t))) }
 	s[layout.ServiceMonitorWake] = func(t *Thread, _ *layout.ExitFrame) { t.wakeSuccessor(t.Operand(0).Object(t)) }
 }

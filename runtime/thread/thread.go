@@ -32,6 +32,9 @@ type Thread struct {
 	suspended  atomic.Bool
 	exhausted  bool // an OutOfMemoryError is being made
 	redirected map[*layout.FrameHeader]layout.CodeOffset
+	mount      *mount // the innermost continuation
+	survey     survey
+	slots      slotCache // for freezing continuations
 	parker
 	waiter
 	account
@@ -84,7 +87,7 @@ func (vm *VM) NewThread(stackSize int64) (*Thread, error) {
 		LockTop: uint32(layout.ThreadLocks), LockEnd: uint32(size - layout.PageSize),
 		Base: vm.Memory.Base(), ExitRoutine: addressOfExit(),
 	}
-	t.limit = t.floor
+	t.limit, t.waiter.thread = t.floor, t
 	t.Record.Limit.Store(t.limit)
 	r.add(t)
 	return t, nil
@@ -179,5 +182,7 @@ func (t *Thread) Close() {
 	}
 }
 
-// Object returns the java.lang.Thread, or nil. Any thread that holds the VM may call it.
-func (t *Thread) Object() *layout.Object { return t.VM.Memory.Object(t.Record.Current) }
+// Object returns the platform thread's java.lang.Thread, or nil. Any thread that holds the VM may call it.
+func (t *Thread) Object() *layout.Object { return t.VM.Memory.Object(t.Record.Carrier) }
+
+func (t *Thread) setObject(o *layout.Object) { t.Record.Current, t.Record.Carrier = o.Ref(), o.Ref() }

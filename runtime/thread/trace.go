@@ -90,7 +90,15 @@ func (t *Thread) backtrace(exception *layout.Object) []int32 {
 
 // StackTrace returns the positions that a Throwable has recorded, newest first.
 func (t *Thread) StackTrace(exception *layout.Object) []Position {
-	frames := t.backtrace(exception)
+	return t.DecodeBacktrace(throwableBacktrace.Get(t, exception))
+}
+
+// DecodeBacktrace returns the positions in a Throwable's backtrace, which may be nil.
+func (t *Thread) DecodeBacktrace(backtrace *layout.Object) []Position {
+	if backtrace == nil {
+		return nil
+	}
+	frames := layout.Elements[int32](backtrace.At(0))
 	positions := make([]Position, len(frames)/2)
 	for i := range positions {
 		positions[i] = Position{layout.ID[layout.Method](frames[2*i]).In(t.VM.Memory), int(frames[2*i+1] &^ hiddenTop)}

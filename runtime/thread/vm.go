@@ -10,6 +10,7 @@ import (
 	"cortado/runtime/heap"
 	"cortado/runtime/layout"
 	"cortado/runtime/options"
+	"cortado/runtime/release"
 )
 
 // Classes is what threads need of the class system. Both methods may throw.
@@ -29,6 +30,7 @@ type VM struct {
 	Globals  *layout.Globals
 	Heap     *heap.Heap
 	Options  *options.Options
+	Release  *release.Release
 	Classes  Classes
 	Services [layout.NumServices]ServiceFunc // each is set by the package that provides it
 	// Exit ends the process. It does not return.
@@ -37,19 +39,20 @@ type VM struct {
 	OnOutOfMemory func(t *Thread, message string)
 	Totals        Totals
 
-	serial   uint32
-	states   sync.Map
-	dormant dormant
-	threads  registry
-	world    world
-	admitted admission
-	idle     idleWatch
-	queues   [numQueues]queue
-	globals  globalHandles
-	slots    slotCache
-	pending  Mutex // signalled when the collector has found references
-	exitMu   sync.Mutex
-	exitWork []func()
+	serial    uint32
+	states    sync.Map
+	dormant   dormant
+	threads   registry
+	world     world
+	admitted  admission
+	idle      idleWatch
+	queues    [numQueues]queue
+	globals   globalHandles
+	unblocked unblocked
+	slots     slotCache
+	pending   Mutex // signalled when the collector has found references
+	exitMu    sync.Mutex
+	exitWork  []func()
 }
 
 // serials tells VMs apart in the caches of named classes and members.

@@ -129,11 +129,14 @@ type Frame struct {
 	Scope      int32       // in Activation.Code.Scopes, if compiled
 }
 
-// Frames yields the running methods, newest first, hidden ones too. Another thread may walk while the world is stopped.
+// Frames yields the running methods, newest first, hidden ones too; for a virtual thread, only its own. Another thread
+// may walk while the world is stopped.
 func (t *Thread) Frames(yield func(Frame) bool) {
-	memory := t.VM.Memory
+	memory, base := t.VM.Memory, t.virtualBase()
 	for a := range t.Activations {
 		switch {
+		case a.Kind == Exit && a.Exit == base:
+			return
 		case a.Kind == Interpreted:
 			if !yield(Frame{Position: a.Position(memory), Activation: a}) {
 				return

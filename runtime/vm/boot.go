@@ -14,6 +14,7 @@ const groupClass = "java/lang/ThreadGroup"
 var (
 	newSystemGroup = thread.Method{Class: groupClass, Name: "<init>", Descriptor: "()V"}
 	newMainGroup   = thread.Method{Class: groupClass, Name: "<init>", Descriptor: "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V"}
+	newPlainGroup  = thread.Method{Class: groupClass, Name: "<init>", Descriptor: "(Ljava/lang/ThreadGroup;Ljava/lang/String;IZ)V"}
 	initPhase1     = thread.Method{Class: "java/lang/System", Name: "initPhase1", Descriptor: "()V"}
 	initPhase2     = thread.Method{Class: "java/lang/System", Name: "initPhase2", Descriptor: "(ZZ)I"}
 	initPhase3     = thread.Method{Class: "java/lang/System", Name: "initPhase3", Descriptor: "()V"}
@@ -71,7 +72,12 @@ func describeMachine(t *thread.Thread) {
 func makeMainThread(t *thread.Thread) {
 	roots := &t.VM.Globals.Roots
 	roots[layout.RootSystemGroup] = newSystemGroup.New(t).Ref()
-	name := t.NewString("main")
-	roots[layout.RootMainGroup] = newMainGroup.New(t, thread.Ref(nil), thread.Value(roots[layout.RootSystemGroup]), thread.Ref(name)).Ref()
+	name := thread.Ref(t.NewString("main"))
+	if system := thread.Value(roots[layout.RootSystemGroup]); t.VM.Release.ThreadHolder {
+		const maxPriority = 10
+		roots[layout.RootMainGroup] = newPlainGroup.New(t, system, name, thread.Int(maxPriority), thread.Bool(false)).Ref()
+	} else {
+		roots[layout.RootMainGroup] = newMainGroup.New(t, thread.Ref(nil), system, name).Ref()
+	}
 	t.Attach(layout.RootMainGroup, "main", false)
 }

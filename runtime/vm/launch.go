@@ -6,7 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"cortado/runtime/class"
 	"cortado/runtime/layout"
+	"cortado/runtime/native/reflection"
 	"cortado/runtime/options"
 	"cortado/runtime/thread"
 )
@@ -52,24 +54,42 @@ func launch(t *thread.Thread, l *options.Launch) {
 	if l.Mode == options.LaunchNothing {
 		return
 	}
-	name := newPlatformString(t, l.Name)
+	target := l.Name
+	if l.Mode == options.LaunchSource {
+		target = t.VM.Release.SourceLauncher
+	}
+	name := newPlatformString(t, target)
 	mainClass := checkAndLoadMain.Call(t, thread.Bool(true), thread.Int(int32(l.Mode)), thread.Ref(name)).Class(t)
 	if l.DryRun {
 		return
 	}
 	t.VM.Classes.Initialize(t, mainClass)
-	arguments := t.NewFilledArray(stringArray.Get(t), len(l.Arguments), func(i int) *layout.Object {
-		return newPlatformString(t, l.Arguments[i])
-	})
-	t.Call(findMain(mainClass), thread.Ref(arguments))
+	main := findMain(t, mainClass)
+	var held []thread.Handle
+	if !main.IsStatic() {
+		instance := t.Handle(class.Of(t).Instantiate(t, mainClass))
+		t.Call(mainClass.DeclaredMethod("<init>", "()V"), instance.Value())
+		held = append(held, instance)
+	}
+	if int(main.ArgumentSlots) > len(held) {
+		held = append(held, t.Handle(t.NewFilledArray(stringArray.Get(t), len(l.Arguments), func(i int) *layout.Object {
+			return newPlatformString(t, l.Arguments[i])
+		})))
+	}
+	var arguments []thread.Value
+	for _, h := range held {
+		arguments = append(arguments, h.Value())
+	}
+	t.Call(main, arguments...)
 }
 
-// findMain returns the main method, which LauncherHelper has found in the class or a superclass.
-func findMain(c *layout.Class) *layout.Method {
-	if m := c.DeclaredMethod("main", "([Ljava/lang/String;)V"); m != nil {
-		return m
+// findMain returns the main method that LauncherHelper has accepted.
+func findMain(t *thread.Thread, c *layout.Class) *layout.Method {
+	if t.VM.Release.MainFinder == "" {
+		return class.Of(t).LookupMethod(c, "main", "([Ljava/lang/String;)V")
 	}
-	return findMain(c.Super.Get())
+	finder := thread.Method{Class: t.VM.Release.MainFinder, Name: "findMainMethod", Descriptor: "(Ljava/lang/Class;)Ljava/lang/reflect/Method;"}
+	return reflection.MethodOf(t, finder.Call(t, thread.Mirror(c)).Object(t))
 }
 
 // newPlatformString decodes a word of the command line in the locale's encoding.

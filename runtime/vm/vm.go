@@ -14,6 +14,7 @@ import (
 	"cortado/runtime/jit"
 	"cortado/runtime/native"
 	"cortado/runtime/options"
+	"cortado/runtime/release"
 	"cortado/runtime/thread"
 )
 
@@ -67,6 +68,7 @@ func assemble(o *options.Options, reserve func(*options.Options, *classpath.JDK,
 	if v.shared, err = thread.NewVM(v.memory, objects, o); err != nil {
 		return nil, err
 	}
+	v.shared.Release = release.Of(source.JDK.Release)
 	if v.mapped {
 		objects.Adopt(v.objects)
 	} else {

@@ -12,9 +12,18 @@ func (g *generator) getClass() {
 	g.Return()
 }
 
-func (g *generator) currentThread() {
-	g.MOVL(rax, masm.ThreadField(layout.ThreadCurrent))
-	g.Return()
+func threadGetter(field uintptr) emitter {
+	return func(g *generator) {
+		g.MOVL(rax, masm.ThreadField(field))
+		g.Return()
+	}
+}
+
+func threadSetter(field uintptr, argument asm.Reg) emitter {
+	return func(g *generator) {
+		g.MOVL(masm.ThreadField(field), argument)
+		g.Return()
+	}
 }
 
 // lastArgument serves the conversions between numbers and their bits, which travel in the same registers.

@@ -3,6 +3,7 @@ package intrinsic
 import (
 	"cortado/backend/amd64/asm"
 	"cortado/backend/amd64/masm"
+	"cortado/runtime/layout"
 )
 
 type emitter = func(*generator)
@@ -149,8 +150,18 @@ func coreRoutine(key string) emitter {
 		return (*generator).clone
 	case "java/lang/System.arraycopy":
 		return (*generator).arraycopy
-	case "java/lang/Thread.currentThread", "java/lang/Thread.currentCarrierThread":
-		return (*generator).currentThread
+	case "java/lang/Thread.currentThread":
+		return threadGetter(layout.ThreadCurrent)
+	case "java/lang/Thread.currentCarrierThread":
+		return threadGetter(layout.ThreadCarrier)
+	case "java/lang/Thread.scopedValueCache":
+		return threadGetter(layout.ThreadScopedValues)
+	case "java/lang/Thread.setCurrentThread":
+		return threadSetter(layout.ThreadCurrent, rsi)
+	case "java/lang/Thread.setScopedValueCache":
+		return threadSetter(layout.ThreadScopedValues, rdi)
+	case "java/lang/Thread.ensureMaterializedForStackWalk":
+		return (*generator).Return
 	case "java/lang/reflect/Array.newArray":
 		return (*generator).newArray
 	case "java/lang/reflect/Array.getLength":

@@ -198,8 +198,7 @@ var (
 
 //cortado:native sun/nio/ch/FileKey.init(Ljava/io/FileDescriptor;)V
 func fillKey(t *thread.Thread, this thread.Handle, fd posix.FD) {
-	var stat unix.Stat_t
-	posix.Check(t, posix.IOException, posix.Do(t, func() error { return unix.Fstat(fd, &stat) }))
+	stat := statOf(t, fd)
 	keyDevice.Set(t, this.Get(), int64(stat.Dev))
 	keyInode.Set(t, this.Get(), int64(stat.Ino))
 }

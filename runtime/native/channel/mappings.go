@@ -25,7 +25,11 @@ func mappingGranule() int64 { return layout.PageSize }
 
 //cortado:native sun/nio/ch/FileChannelImpl.map0(IJJZ)J
 func mapFile(t *thread.Thread, this *layout.Object, mode int, position, length int64, synchronous bool) libc.Address {
-	fd := posix.FDOf(t, channelDescriptor.Get(t, this))
+	return mapDescriptor(t, posix.FDOf(t, channelDescriptor.Get(t, this)), mode, position, length, synchronous)
+}
+
+//cortado:native sun/nio/ch/UnixFileDispatcherImpl.map0(Ljava/io/FileDescriptor;IJJZ)J
+func mapDescriptor(t *thread.Thread, fd posix.FD, mode int, position, length int64, synchronous bool) libc.Address {
 	protection, flags := uintptr(unix.PROT_READ|unix.PROT_WRITE), uintptr(unix.MAP_SHARED)
 	switch mode {
 	case mapReadOnly:

@@ -10,6 +10,9 @@ import (
 
 // Natives is this package's native methods, in order of key.
 var Natives = [...]thread.Native{
+	{Key: "java/io/FileInputStream.isRegularFile0(Ljava/io/FileDescriptor;)Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Bool(isRegular(t, posix.FDOf(t, a.Slot(0).Object(t))))
+	}},
 	{Key: "java/nio/MappedMemoryUtils.force0(Ljava/io/FileDescriptor;JJ)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		forceMapping(t, a.Slot(0).Object(t), libc.Address(a.Slot(2)), a.Slot(4).Long())
 		return 0
@@ -118,6 +121,12 @@ var Natives = [...]thread.Native{
 	{Key: "sun/nio/ch/FileDispatcherImpl.size0(Ljava/io/FileDescriptor;)J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Long(size(t, posix.FDOf(t, a.Slot(0).Object(t))))
 	}},
+	{Key: "sun/nio/ch/FileDispatcherImpl.transferFrom0(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;JJZ)J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Long(transferFrom(t, posix.FDOf(t, a.Slot(0).Object(t)), posix.FDOf(t, a.Slot(1).Object(t)), a.Slot(3).Long(), a.Slot(5).Long(), a.Slot(6).Bool()))
+	}},
+	{Key: "sun/nio/ch/FileDispatcherImpl.transferTo0(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;Z)J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Long(transferTo(t, posix.FDOf(t, a.Slot(0).Object(t)), a.Slot(2).Long(), a.Slot(4).Long(), posix.FDOf(t, a.Slot(5).Object(t)), a.Slot(6).Bool()))
+	}},
 	{Key: "sun/nio/ch/FileDispatcherImpl.truncate0(Ljava/io/FileDescriptor;J)I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Int(int32(truncate(t, posix.FDOf(t, a.Slot(0).Object(t)), a.Slot(2).Long())))
 	}},
@@ -129,6 +138,10 @@ var Natives = [...]thread.Native{
 	}},
 	{Key: "sun/nio/ch/FileKey.init(Ljava/io/FileDescriptor;)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		fillKey(t, t.Handle(a.This().Object(t)), posix.FDOf(t, a.Slot(0).Object(t)))
+		return 0
+	}},
+	{Key: "sun/nio/ch/FileKey.init(Ljava/io/FileDescriptor;[J)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		fillKeyArray(t, posix.FDOf(t, a.Slot(0).Object(t)), t.Handle(a.Slot(1).Object(t)))
 		return 0
 	}},
 	{Key: "sun/nio/ch/FileKey.initIDs()V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
@@ -168,6 +181,9 @@ var Natives = [...]thread.Native{
 	{Key: "sun/nio/ch/IOUtil.write1(IB)I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Int(int32(writeOne(t, int(a.Slot(0).Int()), int8(a.Slot(1)))))
 	}},
+	{Key: "sun/nio/ch/IOUtil.writevMax()J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Long(maxGathered())
+	}},
 	{Key: "sun/nio/ch/InheritedChannel.close0(I)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		closeNumber(t, int(a.Slot(0).Int()))
 		return 0
@@ -198,5 +214,14 @@ var Natives = [...]thread.Native{
 	}},
 	{Key: "sun/nio/ch/PollSelectorImpl.poll(JII)I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Int(int32(waitPoll(t, libc.Address(a.Slot(1)), int(a.Slot(2).Int()), int(a.Slot(3).Int()))))
+	}},
+	{Key: "sun/nio/ch/UnixFileDispatcherImpl.available0(Ljava/io/FileDescriptor;)I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Int(int32(available(t, posix.FDOf(t, a.Slot(0).Object(t)))))
+	}},
+	{Key: "sun/nio/ch/UnixFileDispatcherImpl.isOther0(Ljava/io/FileDescriptor;)Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Bool(isOther(t, posix.FDOf(t, a.Slot(0).Object(t))))
+	}},
+	{Key: "sun/nio/ch/UnixFileDispatcherImpl.map0(Ljava/io/FileDescriptor;IJJZ)J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Value(mapDescriptor(t, posix.FDOf(t, a.Slot(0).Object(t)), int(a.Slot(1).Int()), a.Slot(3).Long(), a.Slot(5).Long(), a.Slot(6).Bool()))
 	}},
 }

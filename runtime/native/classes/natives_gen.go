@@ -21,6 +21,12 @@ var Natives = [...]thread.Native{
 	{Key: "java/lang/Class.forName0(Ljava/lang/String;ZLjava/lang/ClassLoader;Ljava/lang/Class;)Ljava/lang/Class;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Mirror(forName(t, a.Slot(0).Object(t), a.Slot(1).Bool(), a.Slot(2).Object(t), a.Slot(3).Class(t)))
 	}},
+	{Key: "java/lang/Class.getClassAccessFlagsRaw0()I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Int(rawAccessFlags(a.This().Class(t)))
+	}},
+	{Key: "java/lang/Class.getClassFileVersion0()I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Int(classFileVersion(a.This().Class(t)))
+	}},
 	{Key: "java/lang/Class.getDeclaredClasses0()[Ljava/lang/Class;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Ref(getDeclaredClasses(t, a.This().Class(t)))
 	}},
@@ -159,6 +165,9 @@ var Natives = [...]thread.Native{
 	{Key: "jdk/internal/loader/BootLoader.setBootLoaderUnnamedModule0(Ljava/lang/Module;)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		setBootLoaderUnnamedModule(t, t.Handle(a.Slot(0).Object(t)))
 		return 0
+	}},
+	{Key: "jdk/internal/misc/CDS.getCDSConfigStatus()I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Int(archiveStatus())
 	}},
 	{Key: "jdk/internal/misc/CDS.getRandomSeedForDumping()J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Long(getRandomSeedForDumping())

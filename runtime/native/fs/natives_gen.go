@@ -9,6 +9,9 @@ import (
 
 // Natives is this package's native methods, in order of key.
 var Natives = [...]thread.Native{
+	{Key: "sun/nio/fs/LinuxNativeDispatcher.directCopy0(IIJ)I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Int(int32(directCopy(t, int(a.Slot(0).Int()), int(a.Slot(1).Int()), libc.Address(a.Slot(3)))))
+	}},
 	{Key: "sun/nio/fs/LinuxNativeDispatcher.endmntent(J)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		closeMounts(t, listing(a.Slot(1).Long()))
 		return 0
@@ -19,6 +22,9 @@ var Natives = [...]thread.Native{
 	{Key: "sun/nio/fs/LinuxNativeDispatcher.init()V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		nothingToPrepare()
 		return 0
+	}},
+	{Key: "sun/nio/fs/LinuxNativeDispatcher.posix_fadvise(IJJI)I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Int(int32(advise(int(a.Slot(0).Int()), a.Slot(2).Long(), a.Slot(4).Long(), int(a.Slot(5).Int()))))
 	}},
 	{Key: "sun/nio/fs/LinuxNativeDispatcher.setmntent0(JJ)J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Long(int64(openMounts(t, libc.Address(a.Slot(1)), libc.Address(a.Slot(3)))))
@@ -54,6 +60,13 @@ var Natives = [...]thread.Native{
 		copyFile(t, int(a.Slot(0).Int()), int(a.Slot(1).Int()), libc.Address(a.Slot(3)))
 		return 0
 	}},
+	{Key: "sun/nio/fs/UnixFileSystem.bufferedCopy0(IIJIJ)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		bufferedCopy(t, int(a.Slot(0).Int()), int(a.Slot(1).Int()), libc.Address(a.Slot(3)), int(a.Slot(4).Int()), libc.Address(a.Slot(6)))
+		return 0
+	}},
+	{Key: "sun/nio/fs/UnixNativeDispatcher.access0(JI)I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Int(int32(tryAccess(t, libc.Address(a.Slot(1)), int(a.Slot(2).Int()))))
+	}},
 	{Key: "sun/nio/fs/UnixNativeDispatcher.access0(JI)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		access(t, libc.Address(a.Slot(1)), int(a.Slot(2).Int()))
 		return 0
@@ -83,6 +96,13 @@ var Natives = [...]thread.Native{
 	{Key: "sun/nio/fs/UnixNativeDispatcher.fchmod(II)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		fchmod(t, int(a.Slot(0).Int()), int(a.Slot(1).Int()))
 		return 0
+	}},
+	{Key: "sun/nio/fs/UnixNativeDispatcher.fchmodat0(IJII)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		chmodAt(t, int(a.Slot(0).Int()), libc.Address(a.Slot(2)), int(a.Slot(3).Int()), int(a.Slot(4).Int()))
+		return 0
+	}},
+	{Key: "sun/nio/fs/UnixNativeDispatcher.fchmodatNoFollowSupported0()Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Bool(canChmodLinks())
 	}},
 	{Key: "sun/nio/fs/UnixNativeDispatcher.fchown(III)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		fchown(t, int(a.Slot(0).Int()), int(a.Slot(1).Int()), int(a.Slot(2).Int()))
@@ -203,6 +223,9 @@ var Natives = [...]thread.Native{
 		rmdir(t, libc.Address(a.Slot(1)))
 		return 0
 	}},
+	{Key: "sun/nio/fs/UnixNativeDispatcher.stat0(JLsun/nio/fs/UnixFileAttributes;)I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Int(int32(tryStat(t, libc.Address(a.Slot(1)), t.Handle(a.Slot(2).Object(t)))))
+	}},
 	{Key: "sun/nio/fs/UnixNativeDispatcher.stat0(JLsun/nio/fs/UnixFileAttributes;)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		stat(t, libc.Address(a.Slot(1)), t.Handle(a.Slot(2).Object(t)))
 		return 0
@@ -227,6 +250,10 @@ var Natives = [...]thread.Native{
 	}},
 	{Key: "sun/nio/fs/UnixNativeDispatcher.unlinkat0(IJI)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		unlinkAt(t, int(a.Slot(0).Int()), libc.Address(a.Slot(2)), int(a.Slot(3).Int()))
+		return 0
+	}},
+	{Key: "sun/nio/fs/UnixNativeDispatcher.utimensat0(IJJJI)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		setTimesAt(t, int(a.Slot(0).Int()), libc.Address(a.Slot(2)), a.Slot(4).Long(), a.Slot(6).Long(), int(a.Slot(7).Int()))
 		return 0
 	}},
 	{Key: "sun/nio/fs/UnixNativeDispatcher.utimes0(JJJ)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {

@@ -121,14 +121,16 @@ func expand(t *thread.Thread, member thread.Handle) {
 		m := class.MemberMethod(member.Get())
 		name, descriptor = m.Name.Get(), m.Descriptor.Get()
 	}
-	fill := func(field *thread.RefField, symbol *layout.Symbol) {
-		if field.Get(t, member.Get()) == nil {
-			text := class.Of(t).InternText(t, symbol.String())
-			field.Set(t, member.Get(), text)
-		}
+	fillText(t, member, &memberName, name)
+	fillText(t, member, &memberType, descriptor)
+}
+
+// fillText gives a field that is null the String for a symbol.
+func fillText(t *thread.Thread, o thread.Handle, field *thread.RefField, symbol *layout.Symbol) {
+	if field.Get(t, o.Get()) == nil {
+		text := class.Of(t).InternText(t, symbol.String())
+		field.Set(t, o.Get(), text)
 	}
-	fill(&memberName, name)
-	fill(&memberType, descriptor)
 }
 
 // descriptorOf spells the type of a MemberName, which is a MethodType, a Class or already a String.

@@ -8,11 +8,24 @@ import (
 
 // Natives is this package's native methods, in order of key.
 var Natives = [...]thread.Native{
+	{Key: "java/lang/StackFrameInfo.expandStackFrameInfo()V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		expandFrame(t, t.Handle(a.This().Object(t)))
+		return 0
+	}},
+	{Key: "java/lang/StackStreamFactory$AbstractStackWalker.callStackWalk(IILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Ref(walkWithIntMode(t, t.Handle(a.This().Object(t)), a.Slot(0).Int(), a.Slot(1).Int(), a.Slot(2).Object(t), a.Slot(3).Object(t), a.Slot(4).Int(), a.Slot(5).Int(), t.Handle(a.Slot(6).Object(t))))
+	}},
 	{Key: "java/lang/StackStreamFactory$AbstractStackWalker.callStackWalk(JIII[Ljava/lang/Object;)Ljava/lang/Object;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		return thread.Ref(callStackWalk(t, t.Handle(a.This().Object(t)), walkMode(a.Slot(1).Long()), a.Slot(2).Int(), a.Slot(3).Int(), a.Slot(4).Int(), a.Slot(5).Object(t)))
+		return thread.Ref(callStackWalk(t, t.Handle(a.This().Object(t)), walkMode(a.Slot(1).Long()), a.Slot(2).Int(), a.Slot(3).Int(), a.Slot(4).Int(), t.Handle(a.Slot(5).Object(t))))
+	}},
+	{Key: "java/lang/StackStreamFactory$AbstractStackWalker.callStackWalk(JILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Ref(walkContinuation(t, t.Handle(a.This().Object(t)), walkMode(a.Slot(1).Long()), a.Slot(2).Int(), a.Slot(3).Object(t), a.Slot(4).Object(t), a.Slot(5).Int(), a.Slot(6).Int(), t.Handle(a.Slot(7).Object(t))))
+	}},
+	{Key: "java/lang/StackStreamFactory$AbstractStackWalker.fetchStackFrames(IJIII[Ljava/lang/Object;)I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Int(fetchCounted(t, a.Slot(0).Int(), a.Slot(2).Long(), a.Slot(3).Int(), a.Slot(4).Int(), a.Slot(5).Int(), t.Handle(a.Slot(6).Object(t))))
 	}},
 	{Key: "java/lang/StackStreamFactory$AbstractStackWalker.fetchStackFrames(JJII[Ljava/lang/Object;)I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		return thread.Int(fetchStackFrames(t, walkMode(a.Slot(1).Long()), a.Slot(3).Long(), a.Slot(4).Int(), a.Slot(5).Int(), a.Slot(6).Object(t)))
+		return thread.Int(fetchStackFrames(t, walkMode(a.Slot(1).Long()), a.Slot(3).Long(), a.Slot(4).Int(), a.Slot(5).Int(), t.Handle(a.Slot(6).Object(t))))
 	}},
 	{Key: "java/lang/StackStreamFactory.checkStackWalkModes()Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Bool(checkStackWalkModes())

@@ -1,6 +1,7 @@
 package invoke
 
 import (
+	"slices"
 	"sync"
 
 	"cortado/runtime/class"
@@ -37,6 +38,7 @@ type walk struct {
 	mode   walkMode
 	given  int               // how many frames have been skipped or handed out
 	ahead  []thread.Position // the ones after those, as far as they have been read
+	frozen bool              // ahead is all of a continuation that is not running
 }
 
 // walks holds the walks in progress, by anchor.
@@ -50,13 +52,13 @@ func isWalkerFrame(m *layout.Method) bool {
 
 // next returns up to count more frames. Each time that it goes back to the stack it reads twice as far.
 func (w *walk) next(count int) []thread.Position {
-	if len(w.ahead) < count {
+	if len(w.ahead) < count && !w.frozen {
 		w.ahead = nil
 		reached, started, skip := false, false, w.given
 		for f := range w.thread.Frames {
 			reached = reached || f.Activation.Header.Address() == w.base
 			started = started || reached && !isWalkerFrame(f.Method)
-			if !started || f.Method.Is(layout.MethodHidden) && (w.mode&showHidden == 0 || w.mode&callerClass != 0) {
+			if !started || w.hides(f.Position) {
 				continue
 			}
 			if skip--; skip < 0 {
@@ -71,33 +73,45 @@ func (w *walk) next(count int) []thread.Position {
 	return batch
 }
 
+func (w *walk) hides(p thread.Position) bool {
+	return p.Method.Is(layout.MethodHidden) && (w.mode&showHidden == 0 || w.mode&callerClass != 0)
+}
+
 // fill describes the next frames in an array from an index on, and returns the index after them.
-func (w *walk) fill(frames *layout.Object, start, count int32) int32 {
-	t, batch := w.thread, w.next(min(int(count), frames.Len()-int(start)))
+func (w *walk) fill(frames thread.Handle, start, count int32) int32 {
+	t, batch := w.thread, w.next(min(int(count), w.thread.NonNull(frames.Get()).Len()-int(start)))
 	for i, p := range batch {
-		holder := p.Method.Holder.Get()
-		if w.mode&callerClass != 0 && i == 0 && p.Method.Is(layout.MethodCallerSensitive) {
+		holder, index := p.Method.Holder.Get(), int(start)+i
+		switch {
+		case t.VM.Release.FramesHoldResolvedMethods:
+			w.describeResolved(frames, index, p)
+		case w.mode&callerClass != 0 && i == 0 && p.Method.Is(layout.MethodCallerSensitive):
 			t.Throwf("java/lang/UnsupportedOperationException",
 				"StackWalker::getCallerClass called from @CallerSensitive %s method", class.DescribeMethod(p.Method))
+		case w.mode&classesOnly != 0:
+			frames.Get().SetAt(index, holder.MirrorObject())
+		default:
+			frame := frames.Get().At(index)
+			setMethod(t, frameMember.Get(t, frame), p.Method, holder, class.DispatchOf(p.Method))
+			frameBCI.Set(t, frame, int32(p.BCI))
 		}
-		if w.mode&classesOnly != 0 {
-			frames.SetAt(int(start)+i, holder.MirrorObject())
-			continue
-		}
-		frame := frames.At(int(start) + i)
-		setMethod(t, frameMember.Get(t, frame), p.Method, holder, class.DispatchOf(p.Method))
-		frameBCI.Set(t, frame, int32(p.BCI))
 	}
 	return start + int32(len(batch))
 }
 
-//cortado:native java/lang/StackStreamFactory$AbstractStackWalker.callStackWalk(JIII[Ljava/lang/Object;)Ljava/lang/Object;
-func callStackWalk(t *thread.Thread, this thread.Handle, mode walkMode, skip, batchSize, start int32, frames *layout.Object) *layout.Object {
+// begin runs a walk over the thread's frames, or over those of a continuation that is not running.
+func begin(t *thread.Thread, this, frames thread.Handle, continuation *layout.Object, mode walkMode, skip, batchSize, start int32) *layout.Object {
 	if mode&liveFrames != 0 {
 		t.Throw("java/lang/UnsupportedOperationException", "this VM does not show the locals and operands of frames")
 	}
-	w := &walk{thread: t, base: t.ExitFrame().Address(), mode: mode, given: int(skip)}
-	end := w.fill(t.NonNull(frames), start, batchSize)
+	w := &walk{thread: t, base: t.ExitFrame().Address(), mode: mode, given: int(skip), frozen: continuation != nil}
+	if w.frozen {
+		w.ahead = slices.DeleteFunc(t.FrozenFrames(continuation), w.hides)
+	}
+	end := w.fill(frames, start, batchSize)
+	if t.VM.Release.FramesHoldResolvedMethods {
+		batchSize = end - start
+	}
 	active := thread.State[walks](t.VM)
 	active.Store(w.base, w)
 	defer active.Delete(w.base)
@@ -105,13 +119,18 @@ func callStackWalk(t *thread.Thread, this thread.Handle, mode walkMode, skip, ba
 		thread.Int(skip), thread.Int(batchSize), thread.Int(start), thread.Int(end)).Object(t)
 }
 
+//cortado:native java/lang/StackStreamFactory$AbstractStackWalker.callStackWalk(JIII[Ljava/lang/Object;)Ljava/lang/Object;
+func callStackWalk(t *thread.Thread, this thread.Handle, mode walkMode, skip, batchSize, start int32, frames thread.Handle) *layout.Object {
+	return begin(t, this, frames, nil, mode, skip, batchSize, start)
+}
+
 //cortado:native java/lang/StackStreamFactory$AbstractStackWalker.fetchStackFrames(JJII[Ljava/lang/Object;)I
-func fetchStackFrames(t *thread.Thread, _ walkMode, anchor int64, batchSize, start int32, frames *layout.Object) int32 {
+func fetchStackFrames(t *thread.Thread, _ walkMode, anchor int64, batchSize, start int32, frames thread.Handle) int32 {
 	w, ok := thread.State[walks](t.VM).Load(uintptr(anchor))
 	if !ok || w.(*walk).thread != t {
 		t.Throw(internalError, "the stack walk has ended, or is another thread's")
 	}
-	return w.(*walk).fill(t.NonNull(frames), start, batchSize)
+	return w.(*walk).fill(frames, start, batchSize)
 }
 
 // The flags above are those of every supported JDK.
@@ -121,5 +140,5 @@ func checkStackWalkModes() bool { return true }
 
 //cortado:native java/lang/StackTraceElement.initStackTraceElement(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V
 func describeFrame(t *thread.Thread, element, frame *layout.Object) {
-	lang.FillStackTraceElement(t, element, thread.Position{Method: class.MemberMethod(frameMember.Get(t, frame)), BCI: int(frameBCI.Get(t, frame))})
+	lang.FillStackTraceElement(t, element, thread.Position{Method: methodOfFrame(t, frame), BCI: int(frameBCI.Get(t, frame))})
 }

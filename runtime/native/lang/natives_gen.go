@@ -43,6 +43,10 @@ var Natives = [...]thread.Native{
 		halt(t, a.Slot(0).Int())
 		return 0
 	}},
+	{Key: "java/lang/StackTraceElement.initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Object;I)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		initFromBacktrace(t, t.Handle(a.Slot(0).Object(t)), t.Handle(a.Slot(1).Object(t)), a.Slot(2).Int())
+		return 0
+	}},
 	{Key: "java/lang/StackTraceElement.initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		initStackTraceElements(t, t.Handle(a.Slot(0).Object(t)), t.Handle(a.Slot(1).Object(t)))
 		return 0
@@ -89,6 +93,12 @@ var Natives = [...]thread.Native{
 	{Key: "java/lang/Thread.dumpThreads([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Ref(dumpThreads(t, t.Handle(a.Slot(0).Object(t))))
 	}},
+	{Key: "java/lang/Thread.getNextThreadIdOffset()J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Long(nextThreadIDAddress(t))
+	}},
+	{Key: "java/lang/Thread.getStackTrace0()Ljava/lang/Object;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Ref(getStackTrace(t, t.Handle(a.This().Object(t))))
+	}},
 	{Key: "java/lang/Thread.getThreads()[Ljava/lang/Thread;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Ref(getThreads(t))
 	}},
@@ -122,6 +132,14 @@ var Natives = [...]thread.Native{
 		threadSleep(t, a.Slot(1).Long())
 		return 0
 	}},
+	{Key: "java/lang/Thread.sleep0(J)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		threadSleepNanos(t, a.Slot(1).Long())
+		return 0
+	}},
+	{Key: "java/lang/Thread.sleepNanos0(J)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		threadSleepNanos(t, a.Slot(1).Long())
+		return 0
+	}},
 	{Key: "java/lang/Thread.start0()V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		threadStart(t, a.This().Object(t))
 		return 0
@@ -140,6 +158,16 @@ var Natives = [...]thread.Native{
 	}},
 	{Key: "java/lang/Throwable.fillInStackTrace(I)Ljava/lang/Throwable;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return fillInStackTrace(t, t.Handle(a.This().Object(t)), a.Slot(0).Int()).Value()
+	}},
+	{Key: "java/lang/ref/Finalizer.isFinalizationEnabled()Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Bool(isFinalizationEnabled())
+	}},
+	{Key: "java/lang/ref/Finalizer.reportComplete(Ljava/lang/Object;)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		reportFinalized()
+		return 0
+	}},
+	{Key: "jdk/internal/misc/PreviewFeatures.isPreviewEnabled()Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Bool(isPreviewEnabled(t))
 	}},
 	{Key: "jdk/internal/perf/Perf.highResCounter()J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Long(nanoTime())

@@ -8,6 +8,7 @@ import (
 
 	"cortado/runtime/layout"
 	"cortado/runtime/libc"
+	"cortado/runtime/release"
 	"cortado/runtime/thread"
 )
 
@@ -31,7 +32,7 @@ var (
 func platformProperties(t *thread.Thread) *layout.Object {
 	raw := rawProperties.Get(t)
 	constant := func(f *layout.Field) int { return int(layout.Offset[int32](f.Offset).Get(raw.MirrorObject())) }
-	values, err := Platform()
+	values, err := Platform(t.VM.Release)
 	if err != nil {
 		t.Throw("java/lang/Error", "Properties init: Could not determine current working directory.")
 	}
@@ -47,7 +48,7 @@ func platformProperties(t *thread.Thread) *layout.Object {
 
 // Platform returns the system properties that come from the machine and the environment, with underscores for dots.
 // It fails if the working folder is gone.
-func Platform() (map[string]string, error) {
+func Platform(r *release.Release) (map[string]string, error) {
 	folder, err := unix.Getwd()
 	if err != nil {
 		return nil, os.NewSyscallError("getcwd", err)
@@ -64,13 +65,13 @@ func Platform() (map[string]string, error) {
 		"file_separator": "/", "path_separator": ":", "line_separator": "\n", "java_io_tmpdir": "/tmp",
 		"os_name": "Linux", "os_arch": "amd64", "os_version": unix.ByteSliceToString(system.Release[:]),
 		"sun_arch_data_model": "64", "sun_cpu_endian": "little", "sun_io_unicode_encoding": "UnicodeLittle",
-		"file_encoding": encoding, "sun_jnu_encoding": encoding,
+		"file_encoding": encoding, "sun_jnu_encoding": encoding, "native_encoding": encoding,
 		"user_dir": folder, "user_home": home, "user_name": user,
 	}
 	addLocale(values, "format_", locale.Format)
 	addLocale(values, "display_", locale.Display)
-	for fd, name := range map[int]string{unix.Stdout: "sun_stdout_encoding", unix.Stderr: "sun_stderr_encoding"} {
-		if _, err := unix.IoctlGetTermios(fd, unix.TCGETS); err == nil {
+	for fd, name := range r.TerminalEncodings {
+		if _, err := unix.IoctlGetTermios(fd, unix.TCGETS); err == nil && name != "" {
 			values[name] = encoding
 		}
 	}

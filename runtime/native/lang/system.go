@@ -63,3 +63,14 @@ func getClassContext(t *thread.Thread) *layout.Object {
 	}
 	return t.NewFilledArray(classArray.Get(t), len(classes), func(i int) *layout.Object { return classes[i].MirrorObject() })
 }
+
+//cortado:native jdk/internal/misc/PreviewFeatures.isPreviewEnabled()Z
+func isPreviewEnabled(t *thread.Thread) bool { return t.VM.Options.Preview }
+
+//cortado:native java/lang/ref/Finalizer.isFinalizationEnabled()Z
+func isFinalizationEnabled() bool { return true }
+
+// There is no flight recorder to tell.
+//
+//cortado:native java/lang/ref/Finalizer.reportComplete(Ljava/lang/Object;)V
+func reportFinalized() {}

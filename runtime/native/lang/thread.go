@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -11,10 +12,26 @@ import (
 
 //cortado:native java/lang/Thread.sleep(J)V
 func threadSleep(t *thread.Thread, millis int64) {
-	t.Sleep(checkedTimeout(t, millis))
-	if millis == 0 {
+	threadSleepNanos(t, int64(checkedTimeout(t, millis)))
+}
+
+//cortado:native java/lang/Thread.sleep0(J)V
+//cortado:native java/lang/Thread.sleepNanos0(J)V
+func threadSleepNanos(t *thread.Thread, nanos int64) {
+	t.Sleep(time.Duration(nanos))
+	if nanos == 0 {
 		threadYield(t)
 	}
+}
+
+// firstThreadID is the number of the first thread after the main one.
+const firstThreadID = 4
+
+//cortado:native java/lang/Thread.getNextThreadIdOffset()J
+func nextThreadIDAddress(t *thread.Thread) int64 {
+	counter := &t.VM.Globals.NextThreadID
+	*counter = max(*counter, firstThreadID)
+	return int64(t.VM.Memory.Base() + layout.OffsetOf(counter))
 }
 
 //cortado:native java/lang/Thread.yield()V
@@ -86,19 +103,43 @@ func getThreads(t *thread.Thread) *layout.Object {
 //cortado:native java/lang/Thread.dumpThreads([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;
 func dumpThreads(t *thread.Thread, threads thread.Handle) *layout.Object {
 	traces := make([][]thread.Position, threads.Get().Len())
-	alive := make([]bool, len(traces))
 	t.StopTheWorld(func() {
 		for i := range traces {
-			if target := t.Find(threads.Get().At(i)); target != nil {
-				traces[i], alive[i] = target.VisibleFrames(-1), true
-				t.Keep(traces[i])
-			}
+			traces[i] = traceOf(t, threads.Get().At(i))
 		}
 	})
-	return t.NewFilledArray(traceArray.Get(t), len(traces), func(i int) *layout.Object {
-		if !alive[i] {
-			return nil
+	return t.NewFilledArray(traceArray.Get(t), len(traces), func(i int) *layout.Object { return newTraceOrNull(t, traces[i]) })
+}
+
+//cortado:native java/lang/Thread.getStackTrace0()Ljava/lang/Object;
+func getStackTrace(t *thread.Thread, this thread.Handle) *layout.Object {
+	var trace []thread.Position
+	t.StopTheWorld(func() { trace = traceOf(t, this.Get()) })
+	return newTraceOrNull(t, trace)
+}
+
+// traceOf returns the frames of a live platform thread or a mounted virtual one, or else nil. The world is stopped.
+func traceOf(t *thread.Thread, o *layout.Object) []thread.Position {
+	target := t.Find(o)
+	for other := range t.VM.Threads {
+		if target != nil {
+			break
 		}
-		return NewStackTrace(t, traces[i])
-	})
+		if other.Current() == o {
+			target = other
+		}
+	}
+	if target == nil {
+		return nil
+	}
+	trace := append([]thread.Position{}, target.VisibleFrames(-1)...)
+	t.Keep(trace)
+	return trace
+}
+
+func newTraceOrNull(t *thread.Thread, trace []thread.Position) *layout.Object {
+	if trace == nil {
+		return nil
+	}
+	return NewStackTrace(t, trace)
 }

@@ -30,7 +30,15 @@ var (
 
 //cortado:native java/lang/StackTraceElement.initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V
 func initStackTraceElements(t *thread.Thread, elements, exception thread.Handle) {
-	positions := t.StackTrace(t.NonNull(exception.Get()))
+	fillStackTrace(t, elements, t.StackTrace(t.NonNull(exception.Get())))
+}
+
+//cortado:native java/lang/StackTraceElement.initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Object;I)V
+func initFromBacktrace(t *thread.Thread, elements, backtrace thread.Handle, _ int32) {
+	fillStackTrace(t, elements, t.DecodeBacktrace(t.NonNull(backtrace.Get())))
+}
+
+func fillStackTrace(t *thread.Thread, elements thread.Handle, positions []thread.Position) {
 	if t.NonNull(elements.Get()).Len() != len(positions) {
 		t.Throw("java/lang/IndexOutOfBoundsException", "")
 	}

@@ -33,3 +33,8 @@ func load(t *thread.Thread, library *layout.Object, name string, isBuiltIn, _, _
 	libraryHandle.Set(t, library, builtInHandle)
 	return true
 }
+
+//cortado:native jdk/internal/loader/NativeLibraries.load(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;ZZ)Z
+func loadForJNI(t *thread.Thread, library *layout.Object, name string, isBuiltIn, throws bool) bool {
+	return load(t, library, name, isBuiltIn, true, throws)
+}

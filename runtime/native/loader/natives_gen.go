@@ -11,6 +11,9 @@ var Natives = [...]thread.Native{
 	{Key: "jdk/internal/loader/NativeLibraries.findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Ref(findBuiltIn(t, thread.GoString(t.NonNull(a.Slot(0).Object(t)))))
 	}},
+	{Key: "jdk/internal/loader/NativeLibraries.load(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;ZZ)Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Bool(loadForJNI(t, a.Slot(0).Object(t), thread.GoString(t.NonNull(a.Slot(1).Object(t))), a.Slot(2).Bool(), a.Slot(3).Bool()))
+	}},
 	{Key: "jdk/internal/loader/NativeLibraries.load(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;ZZZ)Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Bool(load(t, a.Slot(0).Object(t), thread.GoString(t.NonNull(a.Slot(1).Object(t))), a.Slot(2).Bool(), a.Slot(3).Bool(), a.Slot(4).Bool()))
 	}},

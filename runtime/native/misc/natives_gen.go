@@ -11,6 +11,13 @@ var Natives = [...]thread.Native{
 	{Key: "java/util/concurrent/atomic/AtomicLong.VMSupportsCS8()Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Bool(supportsLongCompareAndSet())
 	}},
+	{Key: "jdk/internal/misc/ScopedMemoryAccess.closeScope0(Ljdk/internal/foreign/MemorySessionImpl;)Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Bool(closeScope(t))
+	}},
+	{Key: "jdk/internal/misc/ScopedMemoryAccess.closeScope0(Ljdk/internal/foreign/MemorySessionImpl;Ljdk/internal/misc/ScopedMemoryAccess$ScopedAccessError;)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		closeScopeOrWait(t)
+		return 0
+	}},
 	{Key: "jdk/internal/misc/ScopedMemoryAccess.closeScope0(Ljdk/internal/misc/ScopedMemoryAccess$Scope;Ljdk/internal/misc/ScopedMemoryAccess$Scope$ScopedAccessError;)Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Bool(closeScope(t))
 	}},

@@ -121,6 +121,7 @@ func supportsLongCompareAndSet() bool { return true }
 // be to this scope, and the JDK then refuses to close it, so the answer waits a little for them to end.
 //
 //cortado:native jdk/internal/misc/ScopedMemoryAccess.closeScope0(Ljdk/internal/misc/ScopedMemoryAccess$Scope;Ljdk/internal/misc/ScopedMemoryAccess$Scope$ScopedAccessError;)Z
+//cortado:native jdk/internal/misc/ScopedMemoryAccess.closeScope0(Ljdk/internal/foreign/MemorySessionImpl;)Z
 func closeScope(t *thread.Thread) bool {
 	const attempts = 1000
 	for range attempts {
@@ -135,6 +136,13 @@ func closeScope(t *thread.Thread) bool {
 		}
 	}
 	return false
+}
+
+//cortado:native jdk/internal/misc/ScopedMemoryAccess.closeScope0(Ljdk/internal/foreign/MemorySessionImpl;Ljdk/internal/misc/ScopedMemoryAccess$ScopedAccessError;)V
+func closeScopeOrWait(t *thread.Thread) {
+	for !closeScope(t) {
+		t.Sleep(time.Millisecond)
+	}
 }
 
 // scopedDepth is how far from the top of the stack a scoped access can be.

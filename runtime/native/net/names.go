@@ -41,8 +41,9 @@ const (
 
 // The values of InetAddress.preferIPv6Address.
 const (
-	preferIPv4 = 0
-	preferIPv6 = 1
+	preferIPv4   = 0
+	preferIPv6   = 1
+	preferSystem = 2
 )
 
 // resolve returns a host's distinct addresses, or the reason why it has none.
@@ -65,15 +66,14 @@ func resolve(host string, family int32) (found []endpoint, failure string) {
 	return found, ""
 }
 
-func lookUp(t *thread.Thread, host thread.Handle, family int32) *layout.Object {
+func lookUp(t *thread.Thread, host thread.Handle, family, order int32) *layout.Object {
 	name := posix.Encode(t, host.Get())
 	var found []endpoint
 	var failure string
 	if t.Blocking(func() { found, failure = resolve(name, family) }); failure != "" {
 		t.Throw(unknownHost, thread.GoString(host.Get())+": "+failure)
 	}
-	c := inetAddress.Get(t)
-	switch layout.Offset[int32](thread.FieldOf(c, "preferIPv6Address").Offset).Get(c.MirrorObject()) {
+	switch order {
 	case preferIPv4:
 		slices.SortStableFunc(found, func(a, b endpoint) int { return cmp.Compare(a.ip.BitLen(), b.ip.BitLen()) })
 	case preferIPv6:
@@ -84,12 +84,39 @@ func lookUp(t *thread.Thread, host thread.Handle, family int32) *layout.Object {
 
 //cortado:native java/net/Inet4AddressImpl.lookupAllHostAddr(Ljava/lang/String;)[Ljava/net/InetAddress;
 func lookUpIPv4(t *thread.Thread, host thread.Handle) *layout.Object {
-	return lookUp(t, host, unix.AF_INET)
+	return lookUp(t, host, unix.AF_INET, preferIPv4)
 }
 
 //cortado:native java/net/Inet6AddressImpl.lookupAllHostAddr(Ljava/lang/String;)[Ljava/net/InetAddress;
 func lookUpEither(t *thread.Thread, host thread.Handle) *layout.Object {
-	return lookUp(t, host, unix.AF_UNSPEC)
+	c := inetAddress.Get(t)
+	return lookUp(t, host, unix.AF_UNSPEC, layout.Offset[int32](thread.FieldOf(c, "preferIPv6Address").Offset).Get(c.MirrorObject()))
+}
+
+// The bits of a LookupPolicy's characteristics.
+const (
+	wantIPv4 = 1 << iota
+	wantIPv6
+	ipv4First
+	ipv6First
+)
+
+//cortado:native java/net/Inet6AddressImpl.lookupAllHostAddr(Ljava/lang/String;I)[Ljava/net/InetAddress;
+func lookUpByPolicy(t *thread.Thread, host thread.Handle, policy int32) *layout.Object {
+	family := [...]int32{wantIPv4: unix.AF_INET, wantIPv6: unix.AF_INET6, wantIPv4 | wantIPv6: unix.AF_UNSPEC}[policy&(wantIPv4|wantIPv6)]
+	switch {
+	case policy&ipv4First != 0:
+		return lookUp(t, host, family, preferIPv4)
+	case policy&ipv6First != 0:
+		return lookUp(t, host, family, preferIPv6)
+	}
+	return lookUp(t, host, family, preferSystem)
+}
+
+//cortado:native java/net/InetAddress.isIPv4Available()Z
+func isIPv4Available() bool {
+	fd, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	return err == nil && unix.Close(fd) == nil
 }
 
 //cortado:native java/net/Inet4AddressImpl.getHostByAddr([B)Ljava/lang/String;

@@ -46,9 +46,15 @@ var Natives = [...]thread.Native{
 	{Key: "java/net/Inet6AddressImpl.lookupAllHostAddr(Ljava/lang/String;)[Ljava/net/InetAddress;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Ref(lookUpEither(t, t.Handle(a.Slot(0).Object(t))))
 	}},
+	{Key: "java/net/Inet6AddressImpl.lookupAllHostAddr(Ljava/lang/String;I)[Ljava/net/InetAddress;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Ref(lookUpByPolicy(t, t.Handle(a.Slot(0).Object(t)), a.Slot(1).Int()))
+	}},
 	{Key: "java/net/InetAddress.init()V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		nothingToPrepare()
 		return 0
+	}},
+	{Key: "java/net/InetAddress.isIPv4Available()Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Bool(isIPv4Available())
 	}},
 	{Key: "java/net/InetAddressImplFactory.isIPv6Supported()Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Bool(hasIPv6(t))

@@ -174,9 +174,15 @@ func Redirect(from, to FD) error {
 	return unix.Dup3(from, to, unix.O_CLOEXEC)
 }
 
-var directBuffer = thread.Method{Class: "java/nio/DirectByteBuffer", Name: "<init>", Descriptor: "(JI)V"}
+var (
+	directBuffer     = thread.Method{Class: "java/nio/DirectByteBuffer", Name: "<init>", Descriptor: "(JI)V"}
+	longDirectBuffer = thread.Method{Class: "java/nio/DirectByteBuffer", Name: "<init>", Descriptor: "(JJ)V"}
+)
 
 // NewDirectBuffer returns a ByteBuffer over memory that it does not own.
 func NewDirectBuffer(t *thread.Thread, address libc.Address, capacity int32) *layout.Object {
+	if t.VM.Release.LongBufferCapacity {
+		return longDirectBuffer.New(t, thread.Long(int64(address)), thread.Long(int64(capacity)))
+	}
 	return directBuffer.New(t, thread.Long(int64(address)), thread.Int(capacity))
 }

@@ -1,0 +1,16 @@
+package release
+
+func java25() *Release {
+	r := java21()
+	r.Number = 25
+	r.UnmountsWithMonitors, r.MirrorHoldsFacts, r.FramesHoldResolvedMethods = true, true, true
+	r.SecurityManager = false
+	r.MainFinder = "jdk/internal/misc/MethodFinder"
+	r.TerminalEncodings[0] = "stdin_encoding"
+	r.SourceLauncher = "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher"
+	r.renames = append(r.renames,
+		rename{"java/lang/ref/PhantomReference", "java/lang/ref/Reference", "clear0"},
+		rename{"java/nio/MappedMemoryUtils", "java/lang/System", "registerNatives"},
+	)
+	return r
+}
