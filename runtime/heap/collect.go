@@ -130,7 +130,7 @@ func (h *Heap) wantsFull(need uintptr) bool {
 		return true
 	}
 	return h.isScarce(need) || h.used()-h.survivors.size()+need > h.policy.fullAt ||
-		h.pinned.disowned > 0 && h.policy.metadataHasGrown(uintptr(h.globals().Metadata.Used))
+		h.pinned.disowned > leastDisowned && h.policy.metadataHasGrown(uintptr(h.globals().Metadata.Used))
 }
 
 func (h *Heap) softLife() time.Duration {

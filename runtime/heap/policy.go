@@ -30,9 +30,10 @@ const (
 	// memoryPrice is the share of its time that a program will pay to halve its memory.
 	memoryPrice = 0.12
 
-	leastFullAt     = 16 << 20
-	leastMetadata   = 16 << 20 // growth that is worth looking for dead classes
-	mostScarcePause = 4
+	leastFullAt = 16 << 20
+	// It is worth looking for dead classes once this many could be, and the metadata has grown by this much.
+	leastDisowned, leastMetadata = 2000, 8 << 20
+	mostScarcePause              = 4
 )
 
 func survivorSizeFor(eden uintptr) uintptr { return max(eden/3, 4*copyBufferSize) }

@@ -62,6 +62,9 @@ func addressOfRestoreFlags() uintptr
 //
 //nolint:unused // called by cross_amd64.s
 func serve(t *Thread) {
+	if countsTurns {
+		countTurn()
+	}
 	frame, mark, returned := t.ExitFrame(), t.MarkHandles(), false
 	defer func() {
 		if !returned {

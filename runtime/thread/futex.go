@@ -47,3 +47,7 @@ func futexWake(word *atomic.Uint32, count uintptr) {
 
 // pause tells the CPU that this is a spin loop.
 func pause()
+
+// countTurn adds one to the scheduler's turns on the current P; see tick.go. It returns that count, with the P's count
+// of system calls, which follows it, in the upper half.
+func countTurn() uint64

@@ -35,8 +35,9 @@ type waiter struct {
 	queued  atomic.Uint32
 }
 
-// enterSpins is how often a thread looks at a held lock before it parks.
-const enterSpins = 20
+// A thread looks at a held lock after pauses that double, up to a limit, before it parks. Each look takes the object's
+// cache line from the owner, so an owner that keeps taking the lock again runs best when looks are rare.
+const firstBackOff, lastBackOff = 16, 512
 
 // lockQueue returns the object's queue, locked.
 func (t *Thread) lockQueue(o *layout.Object) *queue {
@@ -134,13 +135,15 @@ func (t *Thread) passOnContention(o *layout.Object) {
 func (t *Thread) dequeued() bool { return t.queued.Load() == notQueued }
 
 func (t *Thread) spinFor(o *layout.Object) bool {
-	for range enterSpins {
-		if tryLock(o) {
-			return true
+	for pauses := firstBackOff; !tryLock(o); pauses *= 2 {
+		if pauses > lastBackOff || t.VM.world.stopping.Load() != 0 {
+			return false
 		}
-		pause()
+		for range pauses {
+			pause()
+		}
 	}
-	return false
+	return true
 }
 
 // enqueue queues a waiter for its monitor, unless that has been unlocked.

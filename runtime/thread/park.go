@@ -10,6 +10,7 @@ type parker struct {
 	signals  atomic.Uint32
 	sleeping atomic.Bool
 	permit   atomic.Bool // of LockSupport
+	patience
 }
 
 // Wake makes the thread look again at what it is waiting for. Any goroutine may call it.
@@ -23,32 +24,27 @@ func (p *parker) Wake() {
 // Forever is the timeout of a wait that has none.
 const Forever = forever
 
-// wakeSpins is how long a thread spins for a signal before it sleeps: about what sleeping and waking would cost.
-const wakeSpins = 100
-
 // await blocks until ready, which is called with the VM held, or until the timeout.
 func (t *Thread) await(timeout time.Duration, ready func() bool) {
-	var start time.Time
-	if timeout != forever {
-		start = time.Now()
-	}
 	for left := timeout; ; {
 		signals := t.signals.Load()
 		if ready() || left <= 0 {
 			return
 		}
+		start := time.Now()
 		t.release()
-		for spins := 0; spins < wakeSpins && t.signals.Load() == signals; spins++ {
-			pause()
+		if !t.watchFor(signals, start, left) {
+			t.sleeping.Store(true)
+			if t.signals.Load() == signals {
+				futexWait(&t.signals, signals, left)
+			}
+			t.sleeping.Store(false)
 		}
-		t.sleeping.Store(true)
-		if t.signals.Load() == signals {
-			futexWait(&t.signals, signals, left)
-		}
-		t.sleeping.Store(false)
+		waited := time.Since(start)
+		t.learn(waited)
 		t.hold()
 		if timeout != forever {
-			left = timeout - time.Since(start)
+			left -= waited
 		}
 	}
 }

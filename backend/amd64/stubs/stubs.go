@@ -127,7 +127,7 @@ func (g *generator) subtype() {
 }
 
 // spins bounds how long a thread waits for a monitor before it asks Go to park it.
-const spins = 100
+const spins = 4
 
 func (g *generator) monitorEnter() {
 	const object, entry, left = rdi, rcx, rcx

@@ -1,0 +1,13 @@
+//go:build !go1.27
+
+package thread
+
+// Go's monitor takes the P from a goroutine that has not been through the scheduler for 10 ms, and then looks again
+// every 20 µs for as long as it finds one to take. A Java thread never goes through the scheduler, so it would keep the
+// monitor busy on another CPU, and be preempted whenever it was caught in Go. It therefore counts each service as
+// a turn of the scheduler. These are the offsets of m.p and p.schedtick in the runtime of Go 1.26; a test checks them.
+const (
+	countsTurns  = true
+	processorOfM = 0xd0
+	turnsOfP     = 16
+)
