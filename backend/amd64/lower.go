@@ -3,6 +3,7 @@ package amd64
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 
 	"cortado/backend/amd64/asm"
 	"cortado/backend/amd64/masm"
@@ -38,6 +39,7 @@ type facts struct {
 	load  int32 // the instruction that loads it, plus one
 	epoch int32 // of that load
 	stamp int32
+	fused bool // its load has become part of its user's instruction, so it is in no register
 
 	wide      value // for an array, its address, if wideBlock is set
 	wideBlock *ssa.Block
@@ -316,13 +318,14 @@ func (l *lowerer) canFuse(v *ssa.Value) bool {
 func (l *lowerer) fuse(v *ssa.Value) operand {
 	i := l.facts[v.ID].load - 1
 	l.Instructions[i].Traits |= regalloc.Dropped
-	l.faults, l.facts[v.ID].load = l.code[i].nullCheck, 0
+	l.faults, l.facts[v.ID].load, l.facts[v.ID].fused = l.code[i].nullCheck, 0, true
 	return l.code[i].operands[0]
 }
 
-// only reports whether v has the given op, and is computed in this block for one use alone.
+// only reports whether v has the given op, and is computed in this block for one use alone, from arguments that are still at hand.
 func (l *lowerer) only(v *ssa.Value, op ssa.Op) bool {
-	return v.Op == op && l.facts[v.ID].uses == 1 && v.Block == l.block
+	return v.Op == op && l.facts[v.ID].uses == 1 && v.Block == l.block &&
+		!slices.ContainsFunc(v.Args, func(arg *ssa.Value) bool { return l.facts[arg.ID].fused })
 }
 
 // ordered returns the arguments of a commutative op with the better one for a memory or immediate operand second.
