@@ -1,0 +1,271 @@
+package jit
+
+import (
+	"cmp"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"cortado/runtime/layout"
+	"cortado/runtime/options"
+)
+
+// additions is what a run adds to its warm cache.
+type additions struct {
+	mu        sync.Mutex // guards the rest. It is never held across a safepoint
+	next      warmTables // the file's names and facts, and then the new ones
+	nameIndex map[name]uint32
+	factIndex map[fact]uint32
+	spool     *os.File // holds the new units, so that they take no memory
+	spoolSize int64
+	closed    bool // nothing more is added
+	fresh     map[name][]version
+	spent     time.Duration // on compiling those
+
+	// These are guarded by JIT.mu.
+	consulted map[*layout.Method]bool // the methods whose profiles the compiler has read
+	profiles  map[name][]byte         // of such methods that have been unloaded
+	retired   map[uint32]bool         // by Code.Number
+}
+
+// A version is a unit that may go into the file.
+type version struct {
+	source
+	loop    int
+	number  uint32 // of its Code, or zero if this run has not installed it
+	retired bool
+}
+
+const (
+	maxVersions = 4   // of one method or loop
+	maxAge      = 16  // see savedMethod.age
+	maxFacts    = 2e6 // beyond these the file starts again, which clears out the names and facts of edited classes
+	maxBlobs    = 256 << 20
+)
+
+// prepare gets ready for the first new unit. It needs no hold on the VM.
+func (w *warmCache) prepare() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.spool != nil || w.closed {
+		return !w.closed
+	}
+	var err error
+	if w.spool, err = w.folder.Spool(); err != nil {
+		w.jit.options.Logf(options.LogCache, "nothing will be saved: %v", err)
+		w.closed = true
+		return false
+	}
+	w.next = warmTables{names: slices.Clip(w.names), facts: slices.Clip(w.facts)}
+	if len(w.names) == 0 {
+		w.next.names = make([]name, 1)
+	}
+	w.nameIndex, w.factIndex, w.fresh = indexOf(w.names), indexOf(w.facts), map[name][]version{}
+	return true
+}
+
+func indexOf[T comparable](table []T) map[T]uint32 {
+	index := make(map[T]uint32, len(table))
+	for i, value := range table {
+		index[value] = uint32(i)
+	}
+	return index
+}
+
+func intern[T comparable](table *[]T, index map[T]uint32, value T) uint32 {
+	i, found := index[value]
+	if !found {
+		i, *table = uint32(len(*table)), append(*table, value)
+		index[value] = i
+	}
+	return i
+}
+
+// add keeps a unit that has been installed. Its classes must not be unloaded meanwhile; the VM need not be held.
+func (w *warmCache) add(u *unit, c *compilation) {
+	if !w.prepare() {
+		return
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	s := savedUnit{unit: *u, names: make([]uint32, len(u.records))}
+	for i := 1; i < len(u.records); i++ {
+		s.names[i] = intern(&w.next.names, w.nameIndex, nameOf(w.jit.memory, u.records[i]))
+	}
+	for _, f := range u.facts {
+		f = f.mapRecords(func(_ sort, index uint32) uint32 { return s.names[index] })
+		s.factList = append(s.factList, intern(&w.next.facts, w.factIndex, f))
+	}
+	data := s.encode()
+	if _, err := w.spool.WriteAt(data, w.spoolSize); err != nil || w.closed {
+		return // the disk is full; what has been spooled may still fit
+	}
+	method := nameOfMethod(c.method)
+	w.fresh[method] = append(w.fresh[method], version{source: source{w.spool, w.spoolSize, uint32(len(data))}, loop: u.loop, number: c.number})
+	w.spoolSize += int64(len(data))
+	for _, d := range c.phases {
+		w.spent += d
+	}
+}
+
+// worthSaving reports whether the next run would gain more than this one loses by writing the file.
+func (w *warmCache) worthSaving() bool {
+	const least, perMegabyte = 2 * time.Millisecond, 2 * time.Millisecond
+	cost := least
+	if w.file != nil {
+		cost += time.Duration(w.file.Size>>20) * perMegabyte
+	}
+	return w.spent > cost
+}
+
+// save writes the file again with this run's additions. Other threads may still be running.
+func (w *warmCache) save() {
+	j := w.jit
+	w.mu.Lock()
+	w.closed = true
+	w.mu.Unlock()
+	w.explain()
+	if !w.worthSaving() {
+		return
+	}
+	if len(w.next.facts) > maxFacts || w.file != nil && w.file.Size > maxBlobs {
+		j.options.Logf(options.LogCache, "the warm cache %s is full, and starts again", w.name)
+		_ = w.folder.Remove(w.name) // else the next run tries
+		return
+	}
+	t, err := j.vm.NewThread(1)
+	if err != nil {
+		return
+	}
+	defer t.Close()
+	var blobs []source
+	if err = t.Run(func() { blobs = w.gather() }); err == nil {
+		err = w.folder.Write(w.name, w.key, func(out io.Writer) error { return w.writeFile(out, blobs) })
+	}
+	if err != nil {
+		j.options.Logf(options.LogCache, "cannot save the warm cache: %v", err)
+		return
+	}
+	j.options.Logf(options.LogCache, "saved the warm cache %s: %d methods, %d compiled versions", w.name, len(w.next.methods), len(w.next.versions))
+}
+
+// explain logs how much was reused, and what the rest was waiting for.
+func (w *warmCache) explain() {
+	o := w.jit.options
+	if w.file == nil || !o.Logging(options.LogCache) {
+		return
+	}
+	var waiting [numTopics]int
+	for _, state := range w.states {
+		if state.number == 0 && state.blocker != 0 {
+			waiting[w.facts[state.blocker-1].topic]++
+		}
+	}
+	o.Logf(options.LogCache, "reused %d compiled versions", w.jit.Statistics().Reused)
+	for topic, count := range waiting {
+		if count > 0 {
+			o.Logf(options.LogCache, "did not reuse %d: %s", count, topics[topic].name)
+		}
+	}
+}
+
+// gather fills in the tables of methods and versions, and returns the blobs in their order. It holds the VM.
+func (w *warmCache) gather() (blobs []source) {
+	w.jit.mu.Lock()
+	defer w.jit.mu.Unlock()
+	for m := range w.consulted {
+		w.profiles[nameOfMethod(m)] = w.mergedProfile(m).encode()
+	}
+	names := slices.AppendSeq(slices.Collect(maps.Keys(w.profiles)), maps.Keys(w.fresh))
+	for i := range w.methods {
+		names = append(names, w.methods[i].name)
+	}
+	slices.SortFunc(names, name.compare)
+	var size uint32
+	place := func(s source) blob {
+		blobs, size = append(blobs, s), size+s.size
+		return blob{size - s.size, s.size}
+	}
+	for _, n := range slices.Compact(names) {
+		method, profile, versions := w.update(n)
+		if method.age > maxAge {
+			continue
+		}
+		method.profile = place(profile)
+		method.firstVersion, method.versions = uint32(len(w.next.versions)), uint16(len(versions))
+		for _, v := range versions {
+			saved := savedVersion{unit: place(v.source), loop: int32(v.loop)}
+			if v.retired {
+				saved.retired = 1
+			}
+			w.next.versions = append(w.next.versions, saved)
+		}
+		w.next.methods = append(w.next.methods, method)
+	}
+	return blobs
+}
+
+// update returns what the next file holds for a method.
+func (w *warmCache) update(n name) (method savedMethod, profile source, versions []version) {
+	method, versions = savedMethod{name: n}, slices.Clone(w.fresh[n])
+	slices.Reverse(versions)
+	if index, found := w.find(n); found {
+		old := &w.methods[index]
+		if profile = w.source(old.profile); w.lookUp(n) == 0 && len(versions) == 0 && w.profiles[n] == nil {
+			method.age = old.age + 1
+		}
+		for v := old.firstVersion; v < old.firstVersion+uint32(old.versions); v++ {
+			saved, state := &w.versions[v], &w.states[v]
+			if !state.dead || len(w.fresh[n]) == 0 {
+				versions = append(versions, version{w.source(saved.unit), int(saved.loop), state.number, saved.retired != 0})
+			}
+		}
+	}
+	if data := w.profiles[n]; data != nil {
+		profile = sourceOf(data)
+	}
+	return method, profile, w.choose(versions)
+}
+
+// choose keeps the best versions of each entry point. Code that lasted comes before code that was given up, which is
+// still of use until the better code's classes have been initialised.
+func (w *warmCache) choose(versions []version) []version {
+	for i := range versions {
+		if v := &versions[i]; v.number != 0 {
+			v.retired = w.retired[v.number]
+		}
+	}
+	rank := func(v version) int {
+		if v.retired {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(versions, func(a, b version) int { return cmp.Or(a.loop-b.loop, rank(a)-rank(b)) })
+	loop, count := layout.NoLoop, 0
+	return slices.DeleteFunc(versions, func(v version) bool {
+		if v.loop != loop {
+			loop, count = v.loop, 0
+		}
+		count++
+		return count > maxVersions
+	})
+}
+
+func (w *warmCache) writeFile(out io.Writer, blobs []source) error {
+	err := w.next.write(out)
+	var buffer []byte
+	for _, s := range blobs {
+		if err != nil || s.size == 0 {
+			continue
+		}
+		if buffer = s.readInto(buffer); buffer == nil {
+			return io.ErrUnexpectedEOF
+		}
+		_, err = out.Write(buffer)
+	}
+	return err
+}
