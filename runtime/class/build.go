@@ -197,7 +197,7 @@ func (b *builder) fingerprint() uint64 {
 		return xxhash.Sum64String(f.ClassName())
 	}
 	var sum uint64
-	mix := func(part uint64) { sum = (sum^part)*0x9e3779b97f4a7c15 + sum>>29 }
+	mix := func(part uint64) { sum = mixFingerprint(sum, part) }
 	if at := int(f.Offsets[f.First(f.This)]); b.Hidden {
 		const utf8Header = 3
 		mix(xxhash.Sum64(f.Data[:at]))

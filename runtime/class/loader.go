@@ -155,5 +155,6 @@ func (s *System) listLocked(c *layout.Class) {
 	l.Classes.Set(c)
 	if !c.IsArray() {
 		s.tables.Loaded++
+		s.registerLocked(c)
 	}
 }

@@ -50,6 +50,7 @@ func (s *System) Unload(dead []*layout.Class) {
 
 func (s *System) forget(c *layout.Class) {
 	delete(s.files, c)
+	s.unregisterLocked(c)
 	s.tables.Unloadable--
 	if o := s.vm.Options; o.Logging(options.LogClassUnload) {
 		o.Logf(options.LogClassUnload, "unloading class %s", classfile.ToUTF8(c.JavaName()))

@@ -59,6 +59,9 @@ func write(w io.Writer, m layout.Memory, objects heap.Image) error {
 
 // Map returns a new reservation that holds the plan's image, which it builds if need be, and the heap to adopt.
 func (p *Plan) Map() (layout.Memory, heap.Image, error) {
+	if err := checkOptions(p.options); err != nil {
+		return layout.Memory{}, heap.Image{}, err
+	}
 	file, err := p.open()
 	if err != nil {
 		return layout.Memory{}, heap.Image{}, err

@@ -7,8 +7,11 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/sys/unix"
 
@@ -27,11 +30,9 @@ const BuildOption = "--cache-build"
 type Plan struct {
 	// Folder holds the image.
 	Folder cache.Folder
-	// Setup tells apart the installations, JDKs and machines whose files may be in the folder at once.
-	Setup cache.Key
-	// Version changes when the launcher or the JDK of a setup is replaced.
-	Version cache.Key
 
+	setup   cache.Key // tells apart the installations, JDKs and machines whose files may be in the folder at once
+	version cache.Key // changes when the launcher or the JDK of a setup is replaced
 	options   *options.Options
 	name      string
 	encoding  string // the locale's
@@ -40,9 +41,9 @@ type Plan struct {
 	fresh     []options.Property // to set in the image
 }
 
-// NewPlan returns the plan for a run, or an error that says why it must boot the JDK itself.
+// NewPlan returns the plan for a run, or an error that says why it can use no cache.
 func NewPlan(o *options.Options, jdk *classpath.JDK, processors int) (*Plan, error) {
-	if err := checkOptions(o); err != nil {
+	if err := checkCaching(o); err != nil {
 		return nil, err
 	}
 	library := release.Of(jdk.Release)
@@ -57,24 +58,24 @@ func NewPlan(o *options.Options, jdk *classpath.JDK, processors int) (*Plan, err
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{Folder: folder, options: o, Setup: cache.Key(0).With(o.Launcher, jdk.Home, fmt.Sprint(interp.Features(o)))}
-	p.Version = p.Setup
+	p := &Plan{Folder: folder, options: o, setup: cache.Key(0).With(o.Launcher, jdk.Home, fmt.Sprint(interp.Features(o)))}
+	p.version = p.setup
 	for _, path := range [...]string{"/proc/self/exe", jdk.Home + "/lib/modules"} {
 		stamp, err := cache.StampOf(path)
 		if err != nil {
 			return nil, err
 		}
-		p.Version = p.Version.With(stamp.String())
+		p.version = p.version.With(stamp.String())
 	}
 	p.arguments = []string{BuildOption, "--jdk=" + jdk.Home, fmt.Sprintf("-XX:ActiveProcessorCount=%d", processors)}
 	p.encoding = platform["file_encoding"]
 	p.sortProperties(platform)
-	variant := p.Setup.With(p.arguments...)
+	variant := p.setup.With(p.arguments...)
 	for _, name := range slices.Sorted(maps.Keys(platform)) {
 		variant = variant.With(name, platform[name])
 	}
 	p.name = fmt.Sprintf("boot-%016x%s", uint64(variant), cache.ImageSuffix)
-	p.key = p.Version.With(p.name)
+	p.key = p.version.With(p.name)
 	return p, nil
 }
 
@@ -96,6 +97,32 @@ func (p *Plan) sortProperties(platform map[string]string) {
 		}
 	}
 }
+
+// WarmCache returns the name and key of the program's warm cache. Programs share one if their main class and the last
+// parts of their class paths' entries have the same names. That only groups what is likely to be of use: the pieces in
+// the file are keyed by content.
+func (p *Plan) WarmCache() (name string, key cache.Key) {
+	path, _ := p.options.Property("java.class.path")
+	entries := filepath.SplitList(path)
+	for i, entry := range entries {
+		if entry == "." {
+			entry, _ = os.Getwd() // a folder that is gone has no name
+		}
+		entries[i] = filepath.Base(entry)
+	}
+	slices.Sort(entries)
+	program := filepath.Base(p.options.Launch.Name)
+	label := strings.Map(func(r rune) rune {
+		if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.') {
+			return r
+		}
+		return '_'
+	}, program[max(len(program)-longestLabel, 0):])
+	name = fmt.Sprintf("run-%s-%016x%s", label, uint64(p.setup.With(program).With(entries...)), cache.WarmSuffix)
+	return name, p.version.With(name)
+}
+
+const longestLabel = 60
 
 // roomToBuild is the free space below which no image is built, since each run would try and fail.
 const roomToBuild = 128 << 20

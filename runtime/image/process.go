@@ -52,6 +52,7 @@ var redoneFields = [...]redone{
 	{"sun/nio/fs/UnixFileSystem", "defaultDirectory", redoPaths},
 	{"jdk/internal/loader/BuiltinClassLoader", "ucp", redoClassPath},
 	{"jdk/internal/misc/VM", "directMemory", redoDirectMemory},
+	{"java/nio/Bits", "MEMORY_LIMIT_SET", clearFlag},
 	{"java/util/ImmutableCollections", "SALT32L", redoSalt},
 	{"java/util/ImmutableCollections", "REVERSE", nil},
 	{"java/util/concurrent/ThreadLocalRandom", "seeder", redoSeeder},
@@ -61,36 +62,41 @@ var redoneFields = [...]redone{
 // neverInitialized are classes whose initialisers read the process, and which an image must therefore leave alone.
 var neverInitialized = [...]string{
 	"java/lang/ProcessEnvironment", "java/lang/ProcessHandleImpl", "java/io/File$TempDirectory", "java/io/FilePermission",
-	"java/nio/Bits", "java/nio/file/TempFileHelper", "java/util/TimeZone", "java/util/SplittableRandom",
+	"java/nio/file/TempFileHelper", "java/util/TimeZone", "java/util/SplittableRandom",
 	"java/lang/Math$RandomNumberGeneratorHolder", "java/security/SecureRandom", "java/security/Security",
 	"java/util/concurrent/ForkJoinPool", "jdk/internal/jimage/ImageReaderFactory", "sun/nio/ch/IOUtil", "java/net/InetAddress",
 }
 
+// checkCaching refuses a run that must use nothing from the cache.
+func checkCaching(o *options.Options) error {
+	switch {
+	case !o.Share:
+		return errors.New("the cache is turned off")
+	case o.Launcher == "":
+		return errors.New("a program that embeds the VM has no cache")
+	case o.Experiment():
+		return errors.New("an option sets how code is compiled")
+	case len(o.BootAppend)+len(o.PatchModules)+len(o.Agents) > 0:
+		return errors.New("an option changes the JDK's classes")
+	}
+	return nil
+}
+
+// checkOptions refuses a run whose boot would differ from an image's.
 func checkOptions(o *options.Options) error {
 	inJDK := func(rule options.AssertionRule) bool {
 		root, _, _ := strings.Cut(rule.Name, ".")
 		return root == "java" || root == "jdk" || root == "sun"
 	}
-	var reason string
 	switch a := &o.Assertions; {
-	case !o.Share:
-		reason = "-Xshare:off"
-	case o.Launcher == "":
-		reason = "a program that embeds the VM"
-	case o.Experiment():
-		reason = "an option that sets how code is compiled"
-	case len(o.BootAppend)+len(o.PatchModules)+len(o.Agents) > 0:
-		reason = "an agent, or a change to the JDK's classes"
 	case a.System || slices.ContainsFunc(a.Classes, inJDK) || slices.ContainsFunc(a.Packages, inJDK):
-		reason = "assertions in the JDK"
+		return errors.New("assertions are set in the JDK")
 	case o.Logging(options.LogClassLoad) || o.Bool(options.ReduceSignalUsage):
-		reason = "an option that concerns the boot"
+		return errors.New("an option concerns the boot")
 	case slices.ContainsFunc(o.Properties, func(p options.Property) bool { return strings.HasPrefix(p.Key, "jdk.module.") }):
-		reason = "a module option"
-	default:
-		return nil
+		return errors.New("there is a module option")
 	}
-	return errors.New("no image serves " + reason)
+	return nil
 }
 
 // checkProperties refuses a property that the image's code may have read. Code that reads one has its key as a literal,

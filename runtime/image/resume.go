@@ -121,6 +121,10 @@ func redoDirectMemory(r *resumption, c *layout.Class, f *layout.Field) {
 	layout.Offset[int64](f.Offset).Set(c.MirrorObject(), limit)
 }
 
+func clearFlag(_ *resumption, c *layout.Class, f *layout.Field) {
+	layout.Offset[bool](f.Offset).Set(c.MirrorObject(), false)
+}
+
 // redoSalt changes the order in which Set.of and Map.of iterate. Where their elements lie does not depend on it.
 func redoSalt(_ *resumption, c *layout.Class, f *layout.Field) {
 	salt := int64(rand.Uint32()) //nolint:gosec // the JDK takes it from the clock

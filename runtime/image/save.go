@@ -27,8 +27,11 @@ var awaitReferences = thread.Method{Class: "java/lang/ref/Reference", Name: "wai
 func (p *Plan) Save(t *thread.Thread) (err error) {
 	for _, name := range neverInitialized {
 		if c := class.Of(t).FindLoaded(class.Of(t).BootLoader(), name); c != nil && c.State.Load() >= layout.ClassInitializing {
-			return fmt.Errorf("this JDK's boot has initialised %s, which depends on the process", name)
+			err = errors.Join(err, fmt.Errorf("this JDK's boot has initialised %s, which depends on the process", name))
 		}
+	}
+	if err != nil {
+		return err
 	}
 	// Each round lets the cleaners release what the one before has found dead.
 	const rounds = 2

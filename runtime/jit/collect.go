@@ -64,6 +64,9 @@ func (j *JIT) Unload(dead []*layout.Class) {
 	}
 	j.queue.tasks = slices.DeleteFunc(j.queue.tasks, func(w waiting) bool { return isDead[w.method.Holder.Get()] })
 	j.sweep()
+	if j.warm != nil {
+		j.warm.forget(isDead)
+	}
 	for m := range j.profiledMethods {
 		m.Profile.Get().ForgetClasses(func(c *layout.Class) bool { return isDead[c] })
 	}

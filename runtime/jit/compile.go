@@ -79,7 +79,6 @@ func (w *worker) run(next func() task) bool {
 	u, err := w.compile(c)
 	var code *layout.Code
 	w.holding(func() {
-		defer w.oracle.close()
 		start := time.Now()
 		if err == nil {
 			code, err = j.install(w.thread, u, &w.oracle.inquiry, c.number)
@@ -88,6 +87,10 @@ func (w *worker) run(next func() task) bool {
 		j.finish(c.task, err)
 		j.report.compiled(c, code, err)
 	})
+	if code != nil && j.warm != nil {
+		j.warm.add(u, c)
+	}
+	w.holding(w.oracle.close)
 	return true
 }
 

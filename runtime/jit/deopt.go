@@ -95,7 +95,7 @@ func (d *deoptimizer) giveUp(reason ssa.Reason) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.retire(d.frame.Code, reason.String()) {
-		countTraps(at.Method.Get(), int(at.BCI), reason, 1)
+		addTraps(at.Method.Get(), int(at.BCI), reason, 1)
 	}
 }
 

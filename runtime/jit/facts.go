@@ -210,9 +210,9 @@ func (q *inquiry) evaluate(ask question) answer {
 	case topicSelect:
 		return found(class.Select(q.class(subject), q.method(detail)))
 	case topicUniqueMethod:
-		return found(uniqueMethod(q.class(subject), q.method(detail)))
+		return found(uniqueMethod(q.class(subject), q.method(detail), nil))
 	case topicUniqueClass:
-		return found(uniqueClass(q.class(subject)))
+		return found(uniqueClass(q.class(subject), nil))
 	case topicClass, topicField, topicCallee, topicAppendix, topicLiteral, topicDeclared, topicArrayOf:
 		return q.resolve(ask)
 	case topicMirror:

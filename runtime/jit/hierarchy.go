@@ -19,11 +19,11 @@ func mayHaveInstances(c *layout.Class) bool {
 const maxSubtypes = 2000
 
 // agreed returns what pick gives for every class that may have instances and is a subtype of top, or nil if they differ.
-func agreed[T any](top *layout.Class, pick func(*layout.Class) *T) *T {
+// Unless result is nil, they must all give that.
+func agreed[T any](top *layout.Class, result *T, pick func(*layout.Class) *T) *T {
 	if top.IsArray() || isArraySupertype(top) {
 		return nil
 	}
-	var result *T
 	budget := maxSubtypes
 	var visit func(c *layout.Class) bool
 	visit = func(c *layout.Class) bool {
@@ -51,12 +51,24 @@ func isArraySupertype(c *layout.Class) bool {
 	return layout.MemoryOf(c).Globals().ArrayClasses[bytecode.Ref].Get().IsSubtypeOf(c)
 }
 
-func uniqueClass(top *layout.Class) *layout.Class {
-	return agreed(top, func(c *layout.Class) *layout.Class { return c })
+func uniqueClass(top, expected *layout.Class) *layout.Class {
+	return agreed(top, expected, func(c *layout.Class) *layout.Class { return c })
 }
 
-func uniqueMethod(top *layout.Class, m *layout.Method) *layout.Method {
-	return agreed(top, func(c *layout.Class) *layout.Method { return class.Select(c, m) })
+func uniqueMethod(top *layout.Class, m, expected *layout.Method) *layout.Method {
+	return agreed(top, expected, func(c *layout.Class) *layout.Method { return class.Select(c, m) })
+}
+
+// stillHolds reports whether a fact that can change is true. One about a type that has no instance yet is.
+func (q *inquiry) stillHolds(f fact) bool {
+	switch f.topic {
+	case topicUniqueClass:
+		return uniqueClass(q.class(f.subject), q.class(f.result)) != nil
+	case topicUniqueMethod:
+		return uniqueMethod(q.class(f.subject), q.method(f.detail), q.method(f.result)) != nil
+	default:
+		return q.evaluate(f.question) == f.answer
+	}
 }
 
 // assume fills in the code's assumptions, and adds each to the list of its context.

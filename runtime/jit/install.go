@@ -29,16 +29,12 @@ func (j *JIT) tryInstall(u *unit, q *inquiry, number uint32) (*layout.Code, erro
 	if q.outdated {
 		return nil, errOutdated
 	}
-	var assumed []fact
-	for _, f := range u.facts {
-		if f.topic.canChange() {
-			if f = u.bound(f); q.evaluate(f.question) != f.answer {
-				return nil, errOutdated
-			}
-			assumed = append(assumed, f)
+	for _, f := range u.assumed {
+		if !q.stillHolds(f) {
+			return nil, errOutdated
 		}
 	}
-	code := j.allocate(u, len(assumed), len(q.objects)+len(q.mirrors))
+	code := j.allocate(u, len(u.assumed), len(q.objects)+len(q.mirrors))
 	if code == nil {
 		return nil, errFull
 	}
@@ -47,7 +43,7 @@ func (j *JIT) tryInstall(u *unit, q *inquiry, number uint32) (*layout.Code, erro
 	copy(code.Kept.Slice()[copy(code.Kept.Slice(), q.objects):], q.mirrors)
 	j.copyTables(code, u)
 	j.relocate(code, u)
-	j.assume(code, assumed, q)
+	j.assume(code, u.assumed, q)
 	j.register(code)
 	if u.loop != layout.NoLoop {
 		code.NextLoop.Set(history.Loops.Get())
@@ -57,6 +53,8 @@ func (j *JIT) tryInstall(u *unit, q *inquiry, number uint32) (*layout.Code, erro
 	if old := m.Code.Get(); old != nil {
 		old.State = layout.CodeRetired
 	}
+	history.BackEdgesAtInstall = m.Profile.Get().BackEdges()
+	m.Profile.Get().OverflowAfterCalls(layout.Never)
 	m.Code.Set(code)
 	m.SetEntryPoint(code.Start)
 	return code, nil
@@ -165,6 +163,9 @@ func (j *JIT) retire(code *layout.Code, why string) bool {
 			link = &link.Get().NextLoop
 		}
 		link.Set(code.NextLoop.Get())
+	}
+	if j.warm != nil {
+		j.warm.retired[code.Number] = true
 	}
 	j.reprofile(m)
 	j.report.retired(code, why)

@@ -25,6 +25,7 @@ type JIT struct {
 	features    masm.Features
 	passesOff   []string
 	policy      policy
+	warm *warmCache // nil if it is not used
 	report      report
 
 	mu        sync.Mutex

@@ -14,6 +14,7 @@ type oracle struct {
 	worker  *worker
 	history *layout.History // of the method being compiled
 	answers map[question]answer
+	profiles map[*layout.Method]savedProfile
 	log     []fact
 }
 
@@ -22,9 +23,10 @@ func (o *oracle) open(w *worker, m *layout.Method) {
 	o.keep(m.Holder.Get())
 	o.worker, o.history, o.log = w, historyOf(m), o.log[:0]
 	if o.answers == nil {
-		o.answers = map[question]answer{}
+		o.answers, o.profiles = map[question]answer{}, map[*layout.Method]savedProfile{}
 	}
 	clear(o.answers)
+	clear(o.profiles)
 }
 
 func (o *oracle) ask(topic topic, subject, detail uint32) answer {

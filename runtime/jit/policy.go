@@ -51,11 +51,26 @@ func historyOf(m *layout.Method) *layout.History {
 }
 
 // firstCall starts a method's counters.
-func (j *JIT) firstCall(_ *thread.Thread, m *layout.Method) { j.policy.arm(m.Profile.Get()) }
+func (j *JIT) firstCall(_ *thread.Thread, m *layout.Method) { j.arm(m, j.policy.calls, j.policy.backEdges) }
 
-func (p *policy) arm(profile *layout.Profile) {
-	profile.OverflowAfterCalls(p.calls)
-	profile.OverflowAfterBackEdges(p.backEdges)
+// arm has m compiled after so many more calls or back edges. If the warm cache has code for it, that is tried sooner.
+func (j *JIT) arm(m *layout.Method, calls, backEdges int32) {
+	profile := m.Profile.Get()
+	if j.warm.offers(m) {
+		h := historyOf(m)
+		h.CallsDue, h.BackEdgesDue = profile.Calls()+uint32(calls), profile.BackEdges()+uint32(backEdges)
+		calls, backEdges = min(calls, firstTryCalls), min(backEdges, firstTryBackEdges)
+	}
+	profile.OverflowAfterCalls(calls)
+	profile.OverflowAfterBackEdges(backEdges)
+}
+
+// nextTry returns after how many more events the warm cache is tried again, or zero if compilation is due.
+func nextTry(count, due, least uint32) int32 {
+	if due == 0 || int32(due-count) <= 0 {
+		return 0
+	}
+	return int32(min(due-count, max(count/4, least), 16*least))
 }
 
 // SetThresholds starts the counters of every method that is still interpreted again, with other thresholds, and
@@ -64,7 +79,7 @@ func (j *JIT) SetThresholds(calls, backEdges int) {
 	j.policy.calls, j.policy.backEdges, j.policy.blocking = int32(calls), int32(backEdges), true
 	for m := range j.profiledMethods {
 		if m.Code.Get() == nil && !j.interpreter.HasOwnEntry(m) {
-			j.policy.arm(m.Profile.Get())
+			j.arm(m, j.policy.calls, j.policy.backEdges)
 		}
 		if h := m.History.Get(); h != nil {
 			h.Retirements = 0
@@ -86,8 +101,15 @@ func (j *JIT) profiledMethods(yield func(*layout.Method) bool) {
 
 func (j *JIT) serveCounterOverflow(t *thread.Thread, frame *layout.ExitFrame) {
 	m := frame.Method(j.memory)
-	m.Profile.Get().OverflowAfterCalls(layout.Never)
-	j.request(t, task{method: m, loop: layout.NoLoop})
+	whole, profile := task{method: m, loop: layout.NoLoop}, m.Profile.Get()
+	profile.OverflowAfterCalls(layout.Never)
+	if m.Code.Get() == nil && !j.warm.reuse(t, whole) {
+		if wait := nextTry(profile.Calls(), historyOf(m).CallsDue, firstTryCalls); wait > 0 {
+			profile.OverflowAfterCalls(wait + 1) // this call is counted again
+		} else {
+			j.request(t, whole)
+		}
+	}
 	t.Dispatch(frame, m)
 }
 
@@ -95,23 +117,29 @@ func (j *JIT) serveLoopOverflow(t *thread.Thread, _ *layout.ExitFrame) {
 	a := t.Caller()
 	at := a.Position(j.memory)
 	m, profile, history := at.Method, at.Method.Profile.Get(), historyOf(at.Method)
-	if history.LoopRefused || !j.policy.replaceLoops {
-		profile.OverflowAfterBackEdges(layout.Never)
-		j.request(t, task{method: m, loop: layout.NoLoop})
-		return
+	whole, loop := task{method: m, loop: layout.NoLoop}, task{method: m, loop: at.BCI}
+	outrun := m.Code.Get() != nil && profile.BackEdges()-history.BackEdgesAtInstall > longLoop
+	if m.Code.Get() == nil && profile.Calls() > 1 {
+		j.warm.reuse(t, whole)
 	}
-	profile.OverflowAfterBackEdges(min(loopPoll, j.policy.backEdges))
-	if a.SP() != a.Header.Address()-interp.FrameSize(m, 0) {
-		return // a loop is entered only with an empty operand stack
+	// A loop is entered only with an empty operand stack.
+	replaceable := j.policy.replaceLoops && !history.LoopRefused && a.SP() == a.Header.Address()-interp.FrameSize(m, 0)
+	if replaceable && j.loopCode(m, at.BCI) == nil {
+		j.warm.reuse(t, loop)
 	}
-	outrun := m.Code.Get() != nil // this frame is still here although its method has been compiled
-	if profile.Calls() > 1 && !j.policy.blocking {
-		j.request(t, task{method: m, loop: layout.NoLoop})
+	if wait := nextTry(profile.BackEdges(), history.BackEdgesDue, firstTryBackEdges); wait > 0 {
+		profile.OverflowAfterBackEdges(wait)
+	} else {
+		profile.OverflowAfterBackEdges(min(loopPoll, j.policy.backEdges))
+		if !replaceable || profile.Calls() > 1 && !j.policy.blocking {
+			j.request(t, whole)
+		}
+		long := j.policy.blocking || outrun || profile.BackEdges()/longLoop >= profile.Calls()
+		if replaceable && long && j.loopCode(m, at.BCI) == nil {
+			j.request(t, loop)
+		}
 	}
-	if j.loopCode(m, at.BCI) == nil && (j.policy.blocking || outrun || profile.BackEdges()/longLoop >= profile.Calls()) {
-		j.request(t, task{method: m, loop: at.BCI})
-	}
-	if code := j.loopCode(m, at.BCI); code != nil {
+	if code := j.loopCode(m, at.BCI); code != nil && replaceable {
 		j.replaceFrame(t, &a, code)
 	}
 }
@@ -171,10 +199,11 @@ func (j *JIT) reprofile(m *layout.Method) {
 	h, profile := historyOf(m), m.Profile.Get()
 	backOff := min(h.Retirements, maxBackOff)
 	h.Retirements = min(h.Retirements+1, refuseAfter)
-	if m.Code.Get() == nil && profile.CallsLeft > j.policy.calls {
-		profile.OverflowAfterCalls(min(j.policy.calls, reprofileCalls) << backOff)
+	calls := min(j.policy.calls, reprofileCalls) << backOff
+	if profile.CallsLeft <= j.policy.calls { // a loop's code has gone, and the method is still counting
+		calls = max(profile.CallsLeft, 1)
 	}
-	profile.OverflowAfterBackEdges(min(j.policy.backEdges, reprofileBackEdges) << backOff)
+	j.arm(m, calls, min(j.policy.backEdges, reprofileBackEdges)<<backOff)
 }
 
 // trapAt returns the count of deoptimisations for a reason at a bytecode, or nil.
@@ -189,8 +218,8 @@ func trapAt(m *layout.Method, bci int, reason ssa.Reason) *layout.Trap {
 	return nil
 }
 
-// countTraps adds to the count of lost bets at a bytecode. The caller holds JIT.mu.
-func countTraps(m *layout.Method, bci int, reason ssa.Reason, count uint8) {
+// addTraps adds to the count of lost bets at a bytecode. The caller holds JIT.mu.
+func addTraps(m *layout.Method, bci int, reason ssa.Reason, count uint8) {
 	const most = 100
 	trap := trapAt(m, bci, reason)
 	if trap == nil {

@@ -1,82 +1,123 @@
 package jit
 
 import (
+	"cmp"
+	"slices"
+
+	"cortado/frontend/bytecode"
 	"cortado/frontend/translate"
 	"cortado/runtime/layout"
 	"cortado/runtime/options"
 	"cortado/ssa"
 )
 
-// Counts are hints, so the oracle does not log them.
+// Counts are hints, so the oracle does not log them. They are this run's and the warm cache's together, since a method
+// that got its code from there has counted next to nothing.
+
+// earlier returns a method's counts from earlier runs, and has this run's saved with them.
+func (o *oracle) earlier(m *layout.Method) savedProfile {
+	w := o.jit.warm
+	if w == nil {
+		return nil
+	}
+	p, read := o.profiles[m]
+	if !read {
+		p = w.savedProfile(m)
+		o.profiles[m] = p
+		o.worker.holding(func() {
+			o.jit.mu.Lock()
+			defer o.jit.mu.Unlock()
+			w.consulted[m] = true
+		})
+	}
+	return p
+}
 
 // Invocations is part of translate.Profiles.
 func (o *oracle) Invocations(m *layout.Method) int64 {
+	calls := o.earlier(m).times(0, countCalls, 0)
 	if p := m.Profile.Get(); p != nil {
-		return int64(p.Calls())
+		calls += int64(p.Calls())
 	}
-	return 0
+	return calls
 }
 
 // Branch is part of translate.Profiles.
 func (o *oracle) Branch(m *layout.Method, bci int) (taken, notTaken int64) {
-	if site := m.Profile.Get().Site(bci); site != nil {
-		taken, notTaken := site.Branch()
-		return int64(taken), int64(notTaken)
-	}
-	return 0, 0
+	var counts [2]int64
+	o.addOutcomes(m, bci, func(index int) *int64 { return &counts[index] })
+	return counts[0], counts[1]
 }
 
 // Switch is part of translate.Profiles.
 func (o *oracle) Switch(m *layout.Method, bci int) []int64 {
-	site := m.Profile.Get().Site(bci)
-	if site == nil || site.Kind != layout.SiteSwitch {
+	counts := make([]int64, bytecode.DecodeSwitch(m.Bytecode.Slice(), bci).Count+1)
+	o.addOutcomes(m, bci, func(index int) *int64 { return &counts[(index+1)%len(counts)] }) // the default moves to the front
+	if slices.Max(counts) == 0 {
 		return nil
-	}
-	cases := site.Cases()
-	counts := make([]int64, len(cases))
-	for i, count := range cases {
-		counts[(i+1)%len(cases)] = int64(count) // the default moves from last to first
 	}
 	return counts
 }
 
-// Types is part of translate.Profiles.
-func (o *oracle) Types(m *layout.Method, bci int) (result translate.TypeProfile) {
-	types := m.Profile.Get().Site(bci).Types()
-	if types == nil {
-		return result
+func (o *oracle) addOutcomes(m *layout.Method, bci int, sum func(index int) *int64) {
+	for index, times := range outcomes(m.Profile.Get().Site(bci)) {
+		*sum(index) += int64(times)
 	}
-	result.Other, result.SawNull = int64(types.Total()), types.Nulls != 0
-	if !o.jit.options.Bool(options.UseTypeProfile) {
-		return result
+	for _, c := range o.earlier(m).at(bci, countOutcome) {
+		*sum(int(c.index)) += int64(c.times)
+	}
+}
+
+// Types is part of translate.Profiles. Instances of a class that is not loaded in this run count as others.
+func (o *oracle) Types(m *layout.Method, bci int) (result translate.TypeProfile) {
+	earlier, types := o.earlier(m), m.Profile.Get().Site(bci).Types()
+	result.Other, result.SawNull = earlier.times(bci, countOthers, 0), earlier.times(bci, countNulls, 0) != 0
+	rows := make([]translate.TypeCount, 0, 2*layout.TypeRows)
+	add := func(c *layout.Class, times uint32) {
+		switch i := slices.IndexFunc(rows, func(row translate.TypeCount) bool { return row.Class == c }); {
+		case c == nil || !o.jit.options.Bool(options.UseTypeProfile):
+			result.Other += int64(times)
+		case i >= 0:
+			rows[i].Count += int64(times)
+		default:
+			o.keep(c)
+			rows = append(rows, translate.TypeCount{Class: c, Count: int64(times)})
+		}
 	}
 	o.worker.holding(func() {
-		rows := result.Rows[:0]
-		for c, count := range types.Classes() {
-			o.keep(c)
-			rows = append(rows, translate.TypeCount{Class: c, Count: int64(count)})
+		for _, c := range earlier.at(bci, countClass) {
+			add(o.class(o.jit.warm.lookUp(name{fingerprint: c.class, sort: aClass, dimensions: c.dimensions})), c.times)
 		}
-		result.Other = int64(types.Others)
+		if types != nil {
+			result.Other, result.SawNull = result.Other+int64(types.Others), result.SawNull || types.Nulls != 0
+			for c, times := range types.Classes() {
+				add(c, times)
+			}
+		}
 	})
+	slices.SortStableFunc(rows, func(a, b translate.TypeCount) int { return cmp.Compare(b.Count, a.Count) })
+	for _, row := range rows[copy(result.Rows[:], rows):] {
+		result.Other += row.Count
+	}
 	return result
 }
 
 // Threw is part of translate.Profiles.
 func (o *oracle) Threw(m *layout.Method, bci int) bool {
-	p := m.Profile.Get()
+	earlier, p := o.earlier(m), m.Profile.Get()
 	if site := p.Site(bci); site != nil {
-		return site.Threw
+		return site.Threw || earlier.times(bci, countThrows, 0) != 0
 	}
-	return p != nil && p.Exceptions != 0
+	return p != nil && p.Exceptions != 0 || earlier.times(0, countExceptions, 0) != 0
 }
 
 // Deoptimizations is part of translate.Profiles. For a method that keeps losing its code, every bet counts as lost.
 func (o *oracle) Deoptimizations(m *layout.Method, bci int, reason ssa.Reason) int {
-	count := max(int(o.history.Retirements)-cautiousAfter, 0)
+	count := int(o.earlier(m).times(bci, countTraps, int(reason)))
 	if trap := trapAt(m, bci, reason); trap != nil {
-		count += int(trap.Count)
+		count = max(count, int(trap.Count))
 	}
-	return count
+	return count + max(int(o.history.Retirements)-cautiousAfter, 0)
 }
 
 // CompiledSize is part of translate.Profiles.

@@ -145,6 +145,14 @@ func (r *report) compiled(c *compilation, code *layout.Code, err error) {
 	}
 }
 
+func (r *report) reused(code *layout.Code) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.totals.Reused++
+	r.installed(code)
+	r.line(code.Number, code.Method.Get(), int(code.Loop), "from the warm cache")
+}
+
 func (r *report) installed(code *layout.Code) {
 	r.totals.lastInstall = time.Since(r.start)
 	r.vm.Totals.CodeBytes.Add(int64(code.Size))

@@ -12,6 +12,7 @@ type unit struct {
 	amd64.Output
 	loop    int
 	facts   []fact
+	assumed []fact // those that can change, with IDs in place of indexes
 	made    []madeClass
 	records []record // the first is unused; the second is the compiled method
 }
@@ -54,6 +55,9 @@ func newUnit(task task, output *amd64.Output, log []fact) *unit {
 	}
 	index(aMethod, idOf(task.method))
 	for i, f := range u.facts {
+		if f.topic.canChange() {
+			u.assumed = append(u.assumed, f)
+		}
 		u.facts[i] = f.mapRecords(index)
 	}
 	for i, r := range u.Relocations {
@@ -71,11 +75,6 @@ func newUnit(task task, output *amd64.Output, log []fact) *unit {
 		}
 	}
 	return u
-}
-
-// bound returns one of the unit's facts in terms of this process.
-func (u *unit) bound(f fact) fact {
-	return f.mapRecords(func(_ sort, index uint32) uint32 { return u.records[index].id })
 }
 
 func (u *unit) method(m layout.Memory) *layout.Method {

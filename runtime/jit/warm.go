@@ -53,10 +53,12 @@ const (
 	warmDiscount = 8
 )
 
-// UseWarmCache makes the JIT reuse the cache file of that name, and save it at exit. Call it before the program starts.
-func (j *JIT) UseWarmCache(folder cache.Folder, name string, key cache.Key) {
-	w := &warmCache{jit: j, folder: folder, name: name, key: key}
+// UseWarmCache makes the JIT reuse the cache file of that name, and save it at exit. Call it before the program starts,
+// with the world stopped.
+func (j *JIT) UseWarmCache(folder cache.Folder, file string, key cache.Key) {
+	w := &warmCache{jit: j, folder: folder, name: file, key: key}
 	w.replays.New = func() any { return new(replay) }
+	w.consulted, w.profiles, w.retired = map[*layout.Method]bool{}, map[name][]byte{}, map[uint32]bool{}
 	j.warm = w
 	j.vm.AtHalt(w.save)
 	if err := w.open(); err != nil {
@@ -65,11 +67,11 @@ func (j *JIT) UseWarmCache(folder cache.Folder, name string, key cache.Key) {
 		}
 		return
 	}
-	j.options.Logf(options.LogCache, "opened the warm cache %s: %d methods, %d compiled versions", name, len(w.methods), len(w.versions))
+	j.options.Logf(options.LogCache, "opened the warm cache %s: %d methods, %d compiled versions", file, len(w.methods), len(w.versions))
 	j.policy.calls, j.policy.backEdges = j.policy.calls/warmDiscount, j.policy.backEdges/warmDiscount
 	for i := range w.methods { // the boot has made some first calls already
 		if m := layout.ID[layout.Method](w.lookUp(w.methods[i].name)).In(j.memory); m != nil && m.Profile.Get() != nil {
-			if w.methods[i].versions > 0 && m.Code.Get() == nil && !j.interpreter.IsIntrinsic(m) {
+			if w.methods[i].versions > 0 && m.Code.Get() == nil && !j.interpreter.HasOwnEntry(m) {
 				j.arm(m, j.policy.calls, j.policy.backEdges)
 			}
 		}

@@ -55,6 +55,10 @@ type Assumption struct {
 type History struct {
 	Loops       Link[Code] // its on-stack replacements, through Code.NextLoop
 	Traps       Link[Trap]
+	// CallsDue and BackEdgesDue are the counts at which the method is compiled. Its counters overflow sooner while the
+	// warm cache has code for it.
+	CallsDue, BackEdgesDue uint32
+	BackEdgesAtInstall uint32 // the count when the method last got code. Back edges since then are those of older frames
 	Retirements uint16 // how often code compiled for it has been given up
 	Retargets   uint8  // how many of those were because a call site changed
 	Queued      bool   // it is waiting to be compiled, or being compiled

@@ -93,6 +93,7 @@ type ClassTables struct {
 	SymbolArena Link[Arena]
 	Symbols     Table
 	Strings     Table // the Ref of each interned string; weak
+	Fingerprints Table // each class that is not an array, by the upper half of its fingerprint
 	Polymorphic Table // each MethodPolymorphic method
 
 	NoSupertypes Link[Supertype]    // the table of every class that needs no row

@@ -36,11 +36,17 @@ func mapImage(o *options.Options, jdk *classpath.JDK, config heap.Config) (r res
 }
 
 // start makes the VM ready for a program.
-func (v *VM) start() error {
-	if !v.mapped {
-		return v.boot()
+func (v *VM) start() (err error) {
+	if v.mapped {
+		err = v.main.Run(func() { v.plan.Resume(v.main) })
+	} else {
+		err = v.boot()
 	}
-	return v.main.Run(func() { v.plan.Resume(v.main) })
+	if o := v.shared.Options; err == nil && v.plan != nil && o.Bool(options.UseWarmCache) && o.Launch.Mode != options.LaunchNothing {
+		name, key := v.plan.WarmCache()
+		err = v.main.Run(func() { v.main.StopTheWorld(func() { v.compiler.UseWarmCache(v.plan.Folder, name, key) }) })
+	}
+	return err
 }
 
 // BuildImage boots the JDK and saves the boot image that runs with these options use.

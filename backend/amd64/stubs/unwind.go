@@ -66,8 +66,9 @@ func (g *generator) unwindCaller() {
 }
 
 func (g *generator) deoptimizeOnReturn() {
-	g.LEAQ(rcx, asm.AtLabel(g.stubs[layout.StubDeoptimizeOnReturn]))
-	g.PUSHQ(rcx)
 	g.SetOperands(rax, asm.Imm(0))
+	g.LEAQ(rax, asm.AtLabel(g.stubs[layout.StubDeoptimizeOnReturn]))
+	g.PUSHQ(rax)
+	g.MOVQ(rax, masm.Operand(0)) // after a service, any register may hold one of the frame's values
 	g.Jump(g.exits[layout.ServiceDeoptimizeLate])
 }
