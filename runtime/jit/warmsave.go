@@ -15,15 +15,18 @@ import (
 
 // additions is what a run adds to its warm cache.
 type additions struct {
-	mu        sync.Mutex // guards the rest. It is never held across a safepoint
+	tablesMu  sync.Mutex // guards these three; only workers and the final save take it
 	next      warmTables // the file's names and facts, and then the new ones
 	nameIndex map[name]uint32
 	factIndex map[fact]uint32
-	spool     *os.File // holds the new units, so that they take no memory
-	spoolSize int64
-	closed    bool // nothing more is added
-	fresh     map[name][]version
-	spent     time.Duration // on compiling those
+
+	mu         sync.Mutex // guards these. It is never held across a safepoint
+	spool      *os.File   // holds the new units, so that they take no memory
+	spoolSize  int64
+	closed     bool // nothing more is added
+	fresh      map[name][]version
+	freshNotes map[uint64]source
+	spent      time.Duration // on making those
 
 	// These are guarded by JIT.mu.
 	consulted map[*layout.Method]bool // the methods whose profiles the compiler has read
@@ -46,25 +49,25 @@ const (
 	maxBlobs    = 256 << 20
 )
 
-// prepare gets ready for the first new unit. It needs no hold on the VM.
-func (w *warmCache) prepare() bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.spool != nil || w.closed {
-		return !w.closed
+// spoolLocked puts data aside until the file is written.
+func (w *warmCache) spoolLocked(data []byte) (source, bool) {
+	if w.spool == nil && !w.closed {
+		var err error
+		if w.spool, err = w.folder.Spool(); err != nil {
+			w.jit.options.Logf(options.LogCache, "nothing will be saved: %v", err)
+			w.closed = true
+		}
+		w.fresh, w.freshNotes = map[name][]version{}, map[uint64]source{}
 	}
-	var err error
-	if w.spool, err = w.folder.Spool(); err != nil {
-		w.jit.options.Logf(options.LogCache, "nothing will be saved: %v", err)
-		w.closed = true
-		return false
+	if w.closed {
+		return source{}, false
 	}
-	w.next = warmTables{names: slices.Clip(w.names), facts: slices.Clip(w.facts)}
-	if len(w.names) == 0 {
-		w.next.names = make([]name, 1)
+	s := source{w.spool, w.spoolSize, uint32(len(data))}
+	if _, err := w.spool.WriteAt(data, w.spoolSize); err != nil {
+		return source{}, false
 	}
-	w.nameIndex, w.factIndex, w.fresh = indexOf(w.names), indexOf(w.facts), map[name][]version{}
-	return true
+	w.spoolSize += int64(len(data))
+	return s, true
 }
 
 func indexOf[T comparable](table []T) map[T]uint32 {
@@ -86,11 +89,11 @@ func intern[T comparable](table *[]T, index map[T]uint32, value T) uint32 {
 
 // add keeps a unit that has been installed. Its classes must not be unloaded meanwhile; the VM need not be held.
 func (w *warmCache) add(u *unit, c *compilation) {
-	if !w.prepare() {
-		return
+	w.tablesMu.Lock()
+	defer w.tablesMu.Unlock()
+	if w.nameIndex == nil {
+		w.nameIndex, w.factIndex = indexOf(w.names), indexOf(w.facts)
 	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
 	s := savedUnit{unit: *u, names: make([]uint32, len(u.records))}
 	for i := 1; i < len(u.records); i++ {
 		s.names[i] = intern(&w.next.names, w.nameIndex, nameOf(w.jit.memory, u.records[i]))
@@ -99,13 +102,14 @@ func (w *warmCache) add(u *unit, c *compilation) {
 		f = f.mapRecords(func(_ sort, index uint32) uint32 { return s.names[index] })
 		s.factList = append(s.factList, intern(&w.next.facts, w.factIndex, f))
 	}
-	data := s.encode()
-	if _, err := w.spool.WriteAt(data, w.spoolSize); err != nil || w.closed {
-		return // the disk is full; what has been spooled may still fit
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	spooled, ok := w.spoolLocked(s.encode())
+	if !ok {
+		return
 	}
 	method := nameOfMethod(c.method)
-	w.fresh[method] = append(w.fresh[method], version{source: source{w.spool, w.spoolSize, uint32(len(data))}, loop: u.loop, number: c.number})
-	w.spoolSize += int64(len(data))
+	w.fresh[method] = append(w.fresh[method], version{source: spooled, loop: u.loop, number: c.number})
 	for _, d := range c.phases {
 		w.spent += d
 	}
@@ -131,6 +135,8 @@ func (w *warmCache) save() {
 	if !w.worthSaving() {
 		return
 	}
+	w.tablesMu.Lock()
+	defer w.tablesMu.Unlock()
 	if len(w.next.facts) > maxFacts || w.file != nil && w.file.Size > maxBlobs {
 		j.options.Logf(options.LogCache, "the warm cache %s is full, and starts again", w.name)
 		_ = w.folder.Remove(w.name) // else the next run tries
@@ -205,6 +211,7 @@ func (w *warmCache) gather() (blobs []source) {
 		}
 		w.next.methods = append(w.next.methods, method)
 	}
+	w.gatherNotes(place)
 	return blobs
 }
 
