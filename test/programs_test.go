@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"cortado/runtime/classpath"
+	"cortado/runtime/release"
 )
 
 var (
@@ -41,13 +42,40 @@ type program struct {
 type workshop struct{ jdk, here, classes, launcher, cache string }
 
 func TestPrograms(t *testing.T) {
-	here, _ := filepath.Abs("testdata")
 	jdk, err := classpath.FindJDK("")
 	if err != nil {
 		t.Fatal(err)
 	}
+	testAll(t, jdk, readPrograms(t, "testdata/*.java"))
+}
+
+// TestReleases runs, on each later JDK that is installed, the cases for its features and those that every release shares.
+func TestReleases(t *testing.T) {
+	installed := classpath.InstalledJDKs()
+	var patterns []string
+	for _, r := range release.Supported()[1:] {
+		patterns = append(patterns, fmt.Sprintf("testdata/java%d/*.java", r.Number))
+		t.Run(strconv.Itoa(r.Number), func(t *testing.T) {
+			i := slices.IndexFunc(installed, func(jdk *classpath.JDK) bool { return jdk.Release == r.Number })
+			if i < 0 {
+				fmt.Printf("JDK %d was not found, so it is not tested\n", r.Number)
+				return
+			}
+			shared := slices.DeleteFunc(readPrograms(t, "testdata/*.java"), func(p *program) bool { return p.directives["releases"] == nil })
+			for _, p := range shared {
+				p.directives["modes"] = []string{"default"}
+			}
+			testAll(t, installed[i], append(readPrograms(t, patterns...), shared...))
+		})
+	}
+}
+
+func testAll(t *testing.T, jdk *classpath.JDK, programs []*program) {
+	if len(programs) == 0 {
+		t.Fatal("no such case")
+	}
+	here, _ := filepath.Abs("testdata")
 	w := &workshop{jdk: jdk.Home, here: here, classes: t.TempDir(), launcher: *launcher, cache: t.TempDir()}
-	programs := readPrograms(t, here)
 	w.build(t, programs)
 	for _, p := range programs {
 		t.Run(p.name, func(t *testing.T) {
@@ -58,11 +86,16 @@ func TestPrograms(t *testing.T) {
 }
 
 // readPrograms returns the cases that -run may select, so that no other is compiled.
-func readPrograms(t *testing.T, folder string) (programs []*program) {
-	sources, _ := filepath.Glob(filepath.Join(folder, "*.java"))
+func readPrograms(t *testing.T, patterns ...string) (programs []*program) {
+	var sources []string
+	for _, pattern := range patterns {
+		pattern, _ = filepath.Abs(pattern)
+		matches, _ := filepath.Glob(pattern)
+		sources = append(sources, matches...)
+	}
 	for _, source := range sources {
 		p := &program{name: strings.TrimSuffix(filepath.Base(source), ".java"), source: source, directives: map[string][]string{}}
-		if !selected(p.name) {
+		if !selected(t, p.name) {
 			continue
 		}
 		text, err := os.ReadFile(source)
@@ -76,18 +109,15 @@ func readPrograms(t *testing.T, folder string) (programs []*program) {
 		}
 		programs = append(programs, p)
 	}
-	if len(programs) == 0 {
-		t.Fatal("no such case")
-	}
 	return programs
 }
 
-func selected(name string) bool {
-	levels := strings.Split(flag.Lookup("test.run").Value.String(), "/")
-	if len(levels) < 2 {
+func selected(t *testing.T, name string) bool {
+	levels, depth := strings.Split(flag.Lookup("test.run").Value.String(), "/"), strings.Count(t.Name(), "/")+1
+	if len(levels) <= depth {
 		return true
 	}
-	matched, _ := regexp.MatchString(levels[1], name)
+	matched, _ := regexp.MatchString(levels[depth], name)
 	return matched
 }
 

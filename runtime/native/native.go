@@ -6,6 +6,7 @@ import (
 
 	"cortado/frontend/bytecode"
 	"cortado/runtime/layout"
+	"cortado/runtime/native/foreign"
 	"cortado/runtime/release"
 	"cortado/runtime/thread"
 )
@@ -54,6 +55,10 @@ func serve(t *thread.Thread, frame *layout.ExitFrame) {
 		}
 		t.EnterMonitor(lock.Get())
 		defer func() { t.ExitMonitor(lock.Get()) }()
+	}
+	if m.Is(layout.MethodPolymorphic) { // the other linkers are generated code
+		frame.Registers[layout.ResultRegister] = uint64(foreign.LinkToNative(t, m, a))
+		return
 	}
 	if m.Native == 0 && m.Holder.Get().Loader.Get().IsJDK() {
 		m.Native = bind(t.VM.Release, m.Holder.Get().Name.Get().String()+"."+m.Name.Get().String()+m.Descriptor.Get().String())

@@ -5,6 +5,7 @@ package native
 import (
 	"cortado/runtime/native/channel"
 	"cortado/runtime/native/classes"
+	"cortado/runtime/native/foreign"
 	"cortado/runtime/native/fs"
 	"cortado/runtime/native/invoke"
 	"cortado/runtime/native/io"
@@ -25,6 +26,7 @@ import (
 var packages = [...][]thread.Native{
 	channel.Natives[:],
 	classes.Natives[:],
+	foreign.Natives[:],
 	fs.Natives[:],
 	invoke.Natives[:],
 	io.Natives[:],

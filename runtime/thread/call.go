@@ -52,6 +52,24 @@ func (v Value) Bool() bool { return uint32(v) != 0 }
 // Object returns v as an object, or nil.
 func (v Value) Object(t *Thread) *layout.Object { return t.VM.Memory.Object(layout.Ref(v)) }
 
+// Narrow returns a value from C, whose unused bits may be anything, as Java holds one of its kind.
+func (v Value) Narrow(kind bytecode.Kind) Value {
+	switch kind {
+	case bytecode.Boolean:
+		return Bool(uint8(v) != 0)
+	case bytecode.Byte:
+		return Int(int32(int8(v)))
+	case bytecode.Char:
+		return Value(uint16(v))
+	case bytecode.Short:
+		return Int(int32(int16(v)))
+	case bytecode.Int, bytecode.Float:
+		return Value(uint32(v))
+	default:
+		return v
+	}
+}
+
 // Class returns the class that the java.lang.Class v stands for, or nil.
 func (v Value) Class(t *Thread) *layout.Class {
 	if v == 0 {

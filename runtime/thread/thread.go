@@ -155,6 +155,19 @@ func (t *Thread) WithSteadyThreads(work func()) {
 	work()
 }
 
+// OnThisOSThread returns the thread that has Java frames on the calling kernel thread, or nil.
+func (vm *VM) OnThisOSThread() *Thread {
+	id := unix.Gettid()
+	vm.threads.mu.Lock()
+	defer vm.threads.mu.Unlock()
+	for t := range vm.Threads {
+		if t.OSThread == id && t.Record.ExitFP != 0 {
+			return t
+		}
+	}
+	return nil
+}
+
 // Run takes hold of the VM, calls body, and lets go. It returns an exception that body throws as an [*Exception].
 func (t *Thread) Run(body func()) error {
 	t.hold()

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
 	"cortado/frontend/bytecode"
 	"cortado/runtime/class"
 	"cortado/runtime/layout"
@@ -211,6 +213,7 @@ func (v *VM) asGuest(body func(*thread.Thread)) (err error) {
 		defer v.guestsMu.Unlock()
 		v.guests = append(v.guests, t)
 	}()
+	t.OSThread = unix.Gettid()
 	return t.Run(func() {
 		if t.Object() == nil {
 			t.Attach(layout.RootMainGroup, "Go caller", true)
