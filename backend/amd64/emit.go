@@ -55,6 +55,7 @@ func (e *emitter) emit(w io.Writer) *Output {
 	e.emitSlowPaths()
 	e.emitExits()
 	e.EmitCold()
+	e.UD2() // so that every return address is inside the code
 	end := e.Here()
 	e.emitJumpTables()
 	e.emitPool()
