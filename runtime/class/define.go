@@ -41,6 +41,9 @@ type definitionInProgress struct {
 // Define makes a class from a file, which it may keep and the caller must not change. The class is safe from unloading
 // until the current service ends.
 func (s *System) Define(t *thread.Thread, d Definition, data []byte) *layout.Class {
+	if !d.Loader.IsJDK() { // the JDK's classes are few, and are needed to handle the error
+		t.MakeRoomForClass()
+	}
 	b := s.newBuilder()
 	defer b.release()
 	b.Definition = d

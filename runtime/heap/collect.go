@@ -89,7 +89,7 @@ func (h *Heap) fullPause(cause Cause, softLife time.Duration, need uintptr) bool
 	soft := h.collectFull(softLife, false)
 	h.emptyEden(aged)
 	h.endPause(c)
-	h.policy.afterFull(fullOutcome{cause, c.Start, c.Duration, before, h.used() + need, uintptr(h.globals().Metadata.Used)})
+	h.policy.afterFull(fullOutcome{cause, c.Start, c.Duration, before, h.used() + need, h.metadataUsed()})
 	return soft
 }
 
@@ -130,7 +130,7 @@ func (h *Heap) wantsFull(need uintptr) bool {
 		return true
 	}
 	return h.isScarce(need) || h.used()-h.survivors.size()+need > h.policy.fullAt ||
-		h.pinned.disowned > leastDisowned && h.policy.metadataHasGrown(uintptr(h.globals().Metadata.Used))
+		h.pinned.disowned > leastDisowned && h.policy.metadataHasGrown(h.metadataUsed())
 }
 
 func (h *Heap) softLife() time.Duration {

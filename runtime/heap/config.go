@@ -13,6 +13,7 @@ type Config struct {
 	MaxSize     uintptr
 	InitialSize uintptr // what the program may fill before the old space is collected
 	YoungSize   uintptr // zero adapts it to the program
+	MaxMetadata uintptr // beyond the image's; zero for as much as there is
 	Machine     machine.Resources
 	Workers     int // the most threads that share a collection
 
@@ -34,6 +35,7 @@ func ConfigFrom(o *options.Options) Config {
 		MaxSize:       uintptr(o.MaxHeapSize()),
 		InitialSize:   uintptr(o.Int(options.InitialHeapSize)),
 		YoungSize:     uintptr(o.Int(options.MaxNewSize)),
+		MaxMetadata:   uintptr(o.Int(options.MaxMetaspaceSize)),
 		Machine:       resources(),
 		SoftLifePerMB: time.Duration(o.Int(options.SoftRefLRUPolicyMSPerMB)) * time.Millisecond,
 		Stress:        o.Int(options.StressGC),

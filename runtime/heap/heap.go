@@ -22,6 +22,7 @@ type Heap struct {
 	unloaders []Unloader
 
 	pinned         pinnedSpace
+	imageMetadata  uintptr
 	image, old     Extent
 	large          largeSpace
 	survivorSpaces [2]uintptr // where each starts

@@ -40,7 +40,8 @@ func (h *Heap) Adopt(i Image) {
 	h.pinned = pinnedSpace{frozenEnd: i.PinnedEnd, top: i.PinnedEnd}
 	h.image.End = i.ObjectsEnd
 	h.old = Extent{i.ObjectsEnd, i.ObjectsEnd}
-	h.policy.metadataUsed = uintptr(h.globals().Metadata.Used)
+	h.imageMetadata = h.metadataUsed()
+	h.policy.metadataUsed = h.imageMetadata
 	h.reopen(0)
 }
 

@@ -1,8 +1,10 @@
 package heap
 
 import (
+	"cmp"
 	"iter"
 	"math/bits"
+	"sync/atomic"
 	"unsafe"
 
 	"cortado/runtime/layout"
@@ -128,3 +130,16 @@ func (h *Heap) sweepPinned() (dead []*layout.Class) {
 	}
 	return dead
 }
+
+// mostMetadata leaves room in the metadata space for running the classes that there are.
+const mostMetadata = layout.HeapStart - layout.MetadataStart - 64<<20
+
+func (h *Heap) metadataUsed() uintptr { return uintptr(atomic.LoadUint32(&h.globals().Metadata.Used)) }
+
+// MetadataLimit returns how much metadata there may be when a class is defined.
+func (h *Heap) MetadataLimit() uintptr {
+	return min(h.imageMetadata+cmp.Or(h.config.MaxMetadata, mostMetadata), mostMetadata)
+}
+
+// HasMetadataRoom reports whether another class may be defined.
+func (h *Heap) HasMetadataRoom() bool { return h.metadataUsed() < h.MetadataLimit() }

@@ -37,7 +37,6 @@ type MetadataSpace struct {
 	lock      spinLock
 	Committed uint32 // bytes from MetadataStart that have ever been handed out
 	Used      uint32 // bytes that arenas hold now
-	Limit     uint32 // the most that Used may be, or zero for the whole region
 	Epoch     uint32 // changes whenever an arena is freed, after which an ID may name another record
 	free      [chunkOrders]Link[chunk]
 }
@@ -57,7 +56,7 @@ func (s *MetadataSpace) take(order uint32) *chunk {
 	defer s.lock.release()
 	size := uint32(1) << order
 	c := s.free[order].Get()
-	if s.Limit != 0 && s.Used+size > s.Limit || c == nil && size > HeapStart-MetadataStart-s.Committed {
+	if c == nil && size > HeapStart-MetadataStart-s.Committed {
 		panic(ErrMetadataFull)
 	}
 	if c != nil {

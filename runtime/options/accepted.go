@@ -25,7 +25,7 @@ var accepted = [...]struct{ names, effect string }{
 		"the heap sizes itself by the live data, within `-Xmx`",
 	},
 	{
-		"MaxMetaspaceSize MetaspaceSize CompressedClassSpaceSize PermSize MaxPermSize " +
+		"MetaspaceSize CompressedClassSpaceSize PermSize MaxPermSize " +
 			"InitialCodeCacheSize UseCodeCacheFlushing SegmentedCodeCache StringTableSize",
 		"metadata and code have fixed reservations, of which only the used part takes memory",
 	},

@@ -16,27 +16,38 @@ func (t *Thread) allocate(size uintptr) *layout.Object {
 		record.AllocTop = top
 		return o
 	}
-	return t.allocateWith(heap.Request{Cause: heap.CauseAllocation, Size: size}, func() *layout.Object {
-		return t.VM.Heap.Allocate(record, size)
-	})
+	for {
+		collections := t.VM.world.collections.Load()
+		if o := t.VM.Heap.Allocate(record, size); o != nil {
+			return o
+		}
+		if t.exhausted || !t.collect(heap.Request{Cause: heap.CauseAllocation, Size: size}, collections) {
+			t.ThrowOutOfMemory("Java heap space")
+		}
+	}
 }
 
 // AllocatePinned returns zeroed memory for an object that never moves. The caller gives it a class before the next safepoint.
-func (t *Thread) AllocatePinned(size uintptr) *layout.Object {
-	return t.allocateWith(heap.Request{Cause: heap.CauseMetadata}, func() *layout.Object {
-		return t.VM.Heap.AllocatePinned(size)
+func (t *Thread) AllocatePinned(size uintptr) (o *layout.Object) {
+	t.unloadUntil(func() bool {
+		o = t.VM.Heap.AllocatePinned(size)
+		return o != nil
 	})
+	return o
 }
 
-func (t *Thread) allocateWith(request heap.Request, try func() *layout.Object) *layout.Object {
-	for {
-		collections := t.VM.world.collections.Load()
-		if o := try(); o != nil {
-			return o
+// MakeRoomForClass unloads classes if the metadata is at its limit, and throws OutOfMemoryError if that does not help.
+func (t *Thread) MakeRoomForClass() { t.unloadUntil(t.VM.Heap.HasMetadataRoom) }
+
+func (t *Thread) unloadUntil(enough func() bool) {
+	for _, cause := range [...]heap.Cause{heap.CauseMetadata, heap.CauseLastResort} {
+		if enough() {
+			return
 		}
-		if t.exhausted || !t.collect(request, collections) {
-			t.ThrowOutOfMemory("Java heap space")
-		}
+		t.Collect(cause)
+	}
+	if !enough() {
+		t.ThrowOutOfMemory("Metaspace")
 	}
 }
 

@@ -185,8 +185,8 @@ func newPoolUsage(t *thread.Thread, p pool, u heap.Usage) *layout.Object {
 		limit = int64(t.VM.Heap.Config().MaxSize)
 	case p == poolCode:
 		limit = layout.CodeEnd - layout.CompiledStart
-	case p == poolMetadata && t.VM.Globals.Metadata.Limit != 0:
-		limit = int64(t.VM.Globals.Metadata.Limit)
+	case p == poolMetadata:
+		limit = int64(t.VM.Heap.MetadataLimit())
 	}
 	return newUsage(t, 0, u, limit)
 }
