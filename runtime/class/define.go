@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"cortado/frontend/classfile"
-	"cortado/runtime/heap"
 	"cortado/runtime/layout"
 	"cortado/runtime/options"
 	"cortado/runtime/thread"
@@ -81,7 +80,6 @@ func (b *builder) define(t *thread.Thread, data []byte) *layout.Class {
 			return b.duplicate(t, standing)
 		}
 	}
-	b.makeRoom(t)
 	c := b.buildChecked(t)
 	if b.globals.ClassClass.Get() != nil {
 		mirror := b.makeMirror(t, c)
@@ -243,26 +241,6 @@ func checkFinalOverrides(t *thread.Thread, c *layout.Class) {
 				t.Throwf(incompatibleChange, "class %s overrides final method %s.%s%s", c.JavaName(), super.JavaName(), m.Name.Get(), m.Descriptor.Get())
 			}
 		}
-	}
-}
-
-// makeRoom unloads classes when metadata has doubled since that was last tried, or is near its limit.
-func (s *System) makeRoom(t *thread.Thread) {
-	const least = 24 << 20
-	space := &s.globals.Metadata
-	next := func() uint32 {
-		at := max(2*space.Used, least)
-		if space.Limit != 0 {
-			at = min(at, space.Used+(space.Limit-space.Used)*3/4)
-		}
-		return at
-	}
-	if s.collectAt == 0 {
-		s.collectAt = next()
-	}
-	if space.Used > s.collectAt && s.tables.Unloadable > 0 {
-		t.Collect(heap.CauseMetadata)
-		s.collectAt = next()
 	}
 }
 

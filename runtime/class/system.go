@@ -29,7 +29,6 @@ type System struct {
 	claims       []claim
 	files        map[*layout.Class][]byte // until a class is verified; for good if Hooks.Transform is set
 	youngStrings []layout.TableRow        // the interned strings that a young collection may move
-	collectAt    uint32                   // how much metadata may be in use before classes are unloaded
 }
 
 // Notes keeps results from one run of a program to the next. A key is a hash of all that its data depends on, but for the

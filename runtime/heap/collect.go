@@ -129,8 +129,7 @@ func (h *Heap) wantsFull(need uintptr) bool {
 	if h.config.Stress > 0 && h.statistics.Young.Count%2 == 0 {
 		return true
 	}
-	return h.isScarce(need) || h.used()-h.survivors.size()+need > h.policy.fullAt ||
-		h.pinned.disowned > leastDisowned && h.policy.metadataHasGrown(h.metadataUsed())
+	return h.isScarce(need) || h.used()-h.survivors.size()+need > h.policy.fullAt
 }
 
 func (h *Heap) softLife() time.Duration {

@@ -143,3 +143,10 @@ func (h *Heap) MetadataLimit() uintptr {
 
 // HasMetadataRoom reports whether another class may be defined.
 func (h *Heap) HasMetadataRoom() bool { return h.metadataUsed() < h.MetadataLimit() }
+
+// WantsUnloading reports whether the metadata has grown enough to be worth a collection for CauseMetadata.
+func (h *Heap) WantsUnloading() bool {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	return h.policy.wantsUnloading(h.metadataUsed(), h.pinned.disowned)
+}

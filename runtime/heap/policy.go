@@ -30,10 +30,8 @@ const (
 	// memoryPrice is the share of its time that a program will pay to halve its memory.
 	memoryPrice = 0.12
 
-	leastFullAt = 16 << 20
-	// It is worth looking for dead classes once this many could be, and the metadata has grown by this much.
-	leastDisowned, leastMetadata = 2000, 8 << 20
-	mostScarcePause              = 4
+	leastFullAt     = 16 << 20
+	mostScarcePause = 4
 )
 
 func survivorSizeFor(eden uintptr) uintptr { return max(eden/3, 4*copyBufferSize) }
@@ -133,8 +131,12 @@ func (p *policy) afterFull(o fullOutcome) {
 	}
 }
 
-func (p *policy) metadataHasGrown(used uintptr) bool {
-	return used > p.metadataUsed+max(p.metadataUsed/2, leastMetadata)
+// wantsUnloading is told how many classes that can die are new since the last full collection. Ordinary programs have
+// a thousand or two, for lambdas and reflection.
+func (p *policy) wantsUnloading(metadata uintptr, mortal int) bool {
+	const many, growthForMany, growthForAny = 3000, 8 << 20, 64 << 20
+	growth := less(metadata, p.metadataUsed)
+	return growth > p.metadataUsed/2 && (mortal > many && growth > growthForMany || mortal > 0 && growth > growthForAny)
 }
 
 // isThrashing is told of each full collection for an allocation whether it left little free, and gives up after a few in a row.

@@ -36,8 +36,13 @@ func (t *Thread) AllocatePinned(size uintptr) (o *layout.Object) {
 	return o
 }
 
-// MakeRoomForClass unloads classes if the metadata is at its limit, and throws OutOfMemoryError if that does not help.
-func (t *Thread) MakeRoomForClass() { t.unloadUntil(t.VM.Heap.HasMetadataRoom) }
+// MakeRoomForClass unloads classes if the metadata has grown, and throws OutOfMemoryError if it stays at its limit.
+func (t *Thread) MakeRoomForClass() {
+	if t.VM.Heap.WantsUnloading() {
+		t.Collect(heap.CauseMetadata)
+	}
+	t.unloadUntil(t.VM.Heap.HasMetadataRoom)
+}
 
 func (t *Thread) unloadUntil(enough func() bool) {
 	for _, cause := range [...]heap.Cause{heap.CauseMetadata, heap.CauseLastResort} {
