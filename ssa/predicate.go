@@ -1,0 +1,139 @@
+package ssa
+
+import "slices"
+
+// fewTrips is the number of iterations below which work before a loop does not pay.
+const fewTrips = 4
+
+// predicate replaces the bounds checks of counted loops by checks of their first and last iterations, and drops the
+// polls of the loops that are sure to end soon.
+func predicate(f *Func, o *Options) {
+	blocks := len(f.Blocks)
+	for _, loop := range f.Loops {
+		if l, ok := f.countedOf(loop); ok {
+			l.dropPoll()
+			if l.trips() >= fewTrips {
+				l.predicate(o)
+			}
+		}
+	}
+	if len(f.Blocks) != blocks {
+		f.Analyze()
+		f.RemoveDeadCode()
+		f.stale = true
+	}
+}
+
+// everyIteration yields the blocks that each iteration passes through after the test, last first.
+func (l *counted) everyIteration(yield func(*Block) bool) {
+	for b := l.latch; b != l.Header && b.Index >= l.body.Index; b = b.Idom {
+		if b.Loop == l.Loop && !yield(b) {
+			return
+		}
+	}
+}
+
+// isSteadyCheck reports whether v checks an index that has a stride against a length that does not change.
+func (n *nest) isSteadyCheck(v *Value) bool {
+	if v.Op != OpGuard || v.Cond != Below || v.Reason != ReasonBoundsCheck || v.Args[0].Type != Int || !n.isInvariant(v.Args[1]) {
+		return false
+	}
+	s, ok := n.strideOf(v.Args[0])
+	return ok && s.constant != 0 && (s.factor == nil || max(s.constant, -s.constant) == 1)
+}
+
+func (l *counted) predicate(o *Options) {
+	var checks []*Value
+	for b := range l.everyIteration {
+		for _, v := range b.Values {
+			if l.isSteadyCheck(v) {
+				checks = append(checks, v)
+			}
+		}
+	}
+	if len(checks) == 0 || float32(len(checks)) > 8*l.trips() {
+		return
+	}
+	state := l.f.EdgeState(l.before().block, l.Header)
+	if o.lost(state, ReasonLoopLimit) {
+		l.f.Remark(l.Header.Values[0].Pos, "predicate", false, "kept the bounds checks, since checking the whole range failed before")
+		return
+	}
+	l.prepend(func(c *cursor) []*Value {
+		counter := l.valueWhen(c, l.test.X, l.first)
+		skipped := c.branch(Test{l.test.Cond, counter, l.test.Y}, 0.95)
+		if t, inDoubt := l.staysInRange(); inDoubt {
+			c.guard(t, ReasonLoopLimit, state)
+		}
+		last := c.with(OpDiv, l.room(c, counter), max(l.step, -l.step))
+		for _, check := range slices.Backward(checks) {
+			l.checkEnds(c, check, last, state)
+		}
+		c.join(arrival{block: c.block}, arrival{block: skipped})
+		return nil
+	})
+	l.f.Remark(l.Header.Values[0].Pos, "predicate", true, "moved the bounds checks before the loop")
+}
+
+// checkEnds replaces a check by the same in the first iteration and in the one numbered last.
+func (l *counted) checkEnds(c *cursor, check, last *Value, state *State) {
+	index, length := check.Args[0], check.Args[1]
+	s, _ := l.strideOf(index)
+	first, travel := l.valueWhen(c, index, l.first), c.with(OpMul, last, s.constant)
+	if s.factor != nil {
+		travel = c.binary(OpMul, travel, c.convert(Long, s.factor))
+	}
+	c.guard(Test{Below, first, length}, ReasonLoopLimit, state)
+	c.guard(Test{Below, c.binary(OpAdd, c.op(OpZeroExtend, Long, first), travel), c.op(OpZeroExtend, Long, length)}, ReasonLoopLimit, state)
+	if index.Block.Index >= l.body.Index && length.Op == OpArrayLength {
+		index.Flags |= FlagNonNegative
+	}
+	check.Remove()
+}
+
+// shortLoop is a number of iterations that no thread minds waiting for.
+const shortLoop = 1 << 12
+
+// dropPoll removes the poll of an innermost loop without calls that is short, or that steps through an array, and so
+// keeps a safepoint waiting no longer than copying the array would.
+func (l *counted) dropPoll() {
+	if !l.Inner || l.any(func(v *Value) bool { return v.Op.IsCall() || v.Op == OpArrayCopy }) {
+		return
+	}
+	trips, known := l.constantTrips()
+	bounded := known && trips <= shortLoop
+	for b := range l.everyIteration {
+		bounded = bounded || slices.ContainsFunc(b.Values, func(v *Value) bool {
+			if v.Op != OpLoadElement && v.Op != OpStoreElement {
+				return false
+			}
+			s, ok := l.strideOf(v.Args[1])
+			return ok && s.constant != 0 && s.factor == nil
+		})
+	}
+	if bounded {
+		l.latch.Values = slices.DeleteFunc(l.latch.Values, func(v *Value) bool { return v.Op == OpPoll })
+	}
+}
+
+// constantTrips returns how often the test holds, if that is known.
+func (l *counted) constantTrips() (int64, bool) {
+	phi, offset := splitOffset(l.test.X)
+	if phi.Op != OpPhi || !l.first(phi).IsConst() || !l.test.Y.IsConst() {
+		return 0, false
+	}
+	if t, _ := l.staysInRange(); !holds(t) {
+		return 0, false
+	}
+	room := l.test.Y.Aux - int64(int32(l.first(phi).Aux+offset))
+	if l.step < 0 {
+		room = -room
+	}
+	if l.isStrict() {
+		room--
+	}
+	if room < 0 {
+		return 0, true
+	}
+	return room/max(l.step, -l.step) + 1, true
+}

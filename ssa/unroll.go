@@ -1,0 +1,169 @@
+package ssa
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// The most values that copies of one loop may add up to.
+const (
+	flattenedSize  = 320
+	unrolledSize   = 56
+	unswitchedSize = 80
+)
+
+func isCall(v *Value) bool { return v.Op.IsCall() }
+
+// flatten replaces each loop of a few iterations, known in advance, by that many copies of its body.
+func flatten(f *Func, o *Options) {
+	f.copyLoops(func(loop *Loop) bool {
+		l, ok := f.countedOf(loop)
+		if !ok {
+			return false
+		}
+		trips, known := l.constantTrips()
+		if !known || trips > int64(o.MaxUnroll) || int(trips)*(l.size()-2) > flattenedSize || !l.canCopy() || trips > 2 && l.any(isCall) {
+			return false
+		}
+		l.close()
+		l.dropPolls()
+		l.prepend(func(c *cursor) []*Value {
+			copier, values := l.copier(), l.starts()
+			for range trips {
+				values = copier.iteration(c, values, l.skipTest)
+			}
+			return values
+		})
+		l.Header.JumpOnlyTo(l.exit())
+		f.Remark(l.Header.Values[0].Pos, "flatten", true, "replaced the loop by its iterations")
+		return true
+	})
+}
+
+func (l *counted) exit() *Block { return l.Header.Succs[1-l.Header.SuccIndex(l.body)] }
+
+func (l *counted) skipTest(b *Block) *Block {
+	if b == l.Header {
+		return l.body
+	}
+	return nil
+}
+
+// unroll puts before each small counted loop another that does several iterations for each test.
+func unroll(f *Func, o *Options) {
+	f.copyLoops(func(loop *Loop) bool {
+		l, ok := f.countedOf(loop)
+		if !ok || !l.Inner || l.any(func(v *Value) bool { return isCall(v) || v.Op.Has(Throws) }) || !l.canCopy() {
+			return false
+		}
+		most := min(o.MaxUnroll, 4, unrolledSize/max(l.size()-2, 1), int(l.trips()/fewTrips))
+		if most < 2 {
+			return false
+		}
+		l.unroll(1 << (bits.Len(uint(most)) - 1))
+		f.Remark(l.Header.Values[0].Pos, "unroll", true, "unrolled the loop")
+		return true
+	})
+}
+
+func (l *counted) unroll(factor int) {
+	l.close()
+	trips := l.trips()
+	l.prepend(func(c *cursor) []*Value {
+		// The test of the last copy, as a test of the first. Where the limit saturates, a strict test never holds.
+		shift, bound, cond := -l.step*int64(factor-1), fullRange(Int).Min, Lt
+		clamp, past := OpMax, int64(1)
+		if l.step < 0 {
+			bound, cond, clamp, past = fullRange(Int).Max, Gt, OpMin, -1
+		}
+		if !l.isStrict() {
+			shift += past
+		}
+		limit := c.convert(Int, c.with(clamp, c.with(OpAdd, c.convert(Long, l.test.Y), shift), bound))
+		phis := c.join(arrival{c.block, l.starts()})
+		header := c.block
+		for i, phi := range l.Header.Phis {
+			phis[i].Class, phis[i].Flags = phi.Class, phi.Flags
+		}
+		counter := l.valueWhen(c, l.test.X, func(phi *Value) *Value { return phis[slices.Index(l.Header.Phis, phi)] })
+		done := c.branch(Test{cond, counter, limit}, 1-float32(factor)/trips)
+		l.f.arrive(l.repeat(c, phis, factor), header)
+		c.block = done
+		return phis
+	})
+	l.expectTrips(float32(factor) / 2)
+}
+
+// repeat appends iterations, of which only the last polls, and in which an index is that of the first plus a constant.
+func (l *counted) repeat(c *cursor, values []*Value, count int) arrival {
+	copier := l.copier()
+	indices := map[*Value]*Value{}
+	for i := range count {
+		values = copier.iteration(c, values, l.skipTest)
+		for b := range l.everyIteration {
+			for _, v := range b.Values {
+				switch w := copier.copyOf(v); {
+				case v.Op == OpPoll && i < count-1:
+					w.Remove()
+				case v.Op != OpLoadElement && v.Op != OpStoreElement:
+				case i == 0:
+					indices[v] = w.Args[1]
+				default:
+					if s, ok := l.strideOf(v.Args[1]); ok && s.factor == nil && s.constant != 0 {
+						index := l.f.NewValue(OpAdd, Int, indices[v], l.f.Const(Int, s.constant*int64(i)))
+						w.Args[1] = w.Block.Insert(slices.Index(w.Block.Values, w), index)
+					}
+				}
+			}
+		}
+	}
+	return arrival{c.block, values}
+}
+
+// expectTrips sets the odds of a loop that only finishes what another has begun.
+func (l *counted) expectTrips(trips float32) {
+	stay := l.Header.SuccIndex(l.body)
+	l.Header.Odds[stay] = trips / (trips + 1)
+	l.Header.Odds[1-stay] = 1 / (trips + 1)
+}
+
+// unswitch makes two loops of an inner loop that has a branch whose outcome does not change.
+func unswitch(f *Func, _ *Options) {
+	f.copyLoops(func(loop *Loop) bool {
+		n, ok := f.nestOf(loop)
+		if !ok || !n.Inner || n.trips() < 2*fewTrips || n.size() > unswitchedSize || n.any(isCall) || !n.canCopy() {
+			return false
+		}
+		for _, b := range n.Blocks {
+			if v := b.Control(); v.Op == OpIf && n.isInvariant(v.Args[0]) && n.isInvariant(v.Args[1]) && b.Freq > n.Header.Freq/2 &&
+				n.Contains(b.Succs[0]) && n.Contains(b.Succs[1]) {
+				n.unswitch(b)
+				f.Remark(v.Pos, "unswitch", true, "made a copy of the loop for each way of this branch")
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func (n *nest) unswitch(branch *Block) {
+	n.close()
+	n.prepend(func(c *cursor) []*Value {
+		other := c.branch(branch.Control().Test(), branch.Odds[0])
+		phis := c.join(arrival{c.block, n.starts()})
+		header, copier := c.block, n.copier()
+		for i, phi := range n.Header.Phis {
+			phis[i].Class, phis[i].Flags = phi.Class, phi.Flags
+		}
+		next := copier.iteration(c, phis, func(b *Block) *Block {
+			if b == branch {
+				return b.Succs[0]
+			}
+			return nil
+		})
+		n.f.arrive(arrival{c.block, next}, header)
+		c.block = other
+		return nil
+	})
+	branch.JumpOnlyTo(branch.Succs[1])
+}
