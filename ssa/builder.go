@@ -107,6 +107,9 @@ func (b *Builder) Select(t Test, yes, no *Value) *Value {
 // result and was not needed. A guard must go through [Builder.Guard] instead.
 func (b *Builder) Emit(v *Value) *Value {
 	switch {
+	case v.IsVector():
+		b.forget(v.Written())
+		return b.Block.Append(v)
 	case v.Op == OpLoadField && v.Args[0].Op == OpBox && v.Aux == v.Args[0].boxOffset():
 		return v.Args[0].Args[0]
 	case v.Op >= OpLoadField && v.Op <= OpStoreElement && v.Alias != AliasNone && !v.Is(FlagOrdered):

@@ -11,7 +11,7 @@ type closer struct {
 
 // canCopy reports whether a copy of the loop's blocks could share its exits.
 func (n *nest) canCopy() bool {
-	return n.latch != nil && !slices.ContainsFunc(n.Blocks, func(b *Block) bool {
+	return n.latch != nil && n.latch.Control().Op == OpJump && !slices.ContainsFunc(n.Blocks, func(b *Block) bool {
 		return b.Control().Op.Has(Throws) || slices.ContainsFunc(b.Succs, func(succ *Block) bool {
 			return !n.Contains(succ) && (len(succ.Preds) > 1 || succ.IsHeader())
 		})

@@ -1,6 +1,9 @@
 package ssa
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // divideByConstant returns x / d or x % d, as v asks, without a division. d is not 0, 1 or -1.
 //
@@ -62,19 +65,11 @@ func (b *Builder) floorQuotient(x *Value, d uint64, n int64) *Value {
 	}
 }
 
-// expandDivision is the rule of folding that applies once the ranges of quotients and remainders have been of use.
+// expandDivision returns cheaper ops with the result of v, a division of x by a constant other than zero, or nil.
 func (b *Builder) expandDivision(v, x *Value, d int64) *Value {
-	if !b.Func.late || d == 0 {
-		return nil
-	}
 	switch power := d > 0 && d&(d-1) == 0; {
 	case v.Op == OpDiv || v.Op == OpRem:
-		bounds := b.infer(v)
-		result := b.divideByConstant(v, x, d)
-		if bounds.Min >= 0 && result.Block == b.Block && result.ID > v.ID {
-			b.setRange(result, b.ownRange(result).intersect(bounds))
-		}
-		return result
+		return b.divideByConstant(v, x, d)
 	case v.Op == OpUDiv && power:
 		return b.With(OpUShr, x, int64(bits.TrailingZeros64(uint64(d))))
 	case v.Op == OpURem && power:
@@ -83,21 +78,18 @@ func (b *Builder) expandDivision(v, x *Value, d int64) *Value {
 	return nil
 }
 
-// reduceStrength simplifies for the last time, replacing divisions by constants, and marks the integers that are never
-// negative, which the back end can then use as parts of addresses. No later pass may move a value up.
+// reduceStrength simplifies, replacing divisions by constants, and marks the integers that are never negative, which
+// the back end can then use as parts of addresses. No later pass may move a value up.
 func reduceStrength(f *Func, o *Options) {
-	worthwhile := f.stale
-	for _, b := range f.Blocks {
-		for _, v := range b.Values {
-			worthwhile = worthwhile || v.Op >= OpDiv && v.Op <= OpURem && v.Args[1].IsConst() || v.Op == OpLoadElement || v.Op == OpStoreElement
-		}
+	gains := func(v *Value) bool {
+		return v.Op >= OpDiv && v.Op <= OpURem && v.Args[1].IsConst() || v.Op == OpLoadElement || v.Op == OpStoreElement
 	}
-	if !worthwhile {
+	if !f.stale && (f.late || !slices.ContainsFunc(f.Blocks, func(b *Block) bool { return slices.ContainsFunc(b.Values, gains) })) {
 		return
 	}
 	f.late = true
 	simplify(f, o)
-	f.late = false
+	f.mergeBlocks()
 	for _, b := range f.Blocks[1:] {
 		for _, list := range [...][]*Value{b.Phis, b.Values} {
 			for _, v := range list {

@@ -83,7 +83,7 @@ func (c fileCase) run(t *testing.T) {
 
 func runPasses(t *testing.T, f *Func, names []string) {
 	t.Helper()
-	o := &Options{Verify: true}
+	o := &Options{Verify: true, MaxUnroll: 16, VectorBytes: 32}
 	for _, name := range names {
 		i := slices.IndexFunc(passes[:], func(p pass) bool { return p.name == name })
 		if i < 0 {

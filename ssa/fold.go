@@ -5,9 +5,6 @@ import "math"
 // fold returns a simpler value with the result of v, which has no effects, or nil. It may put v in a canonical form.
 // Every rule gives fewer ops, or moves a constant outwards, so folding ends.
 func (b *Builder) fold(v *Value) *Value {
-	if v.Type.IsVector() {
-		return nil
-	}
 	switch op := v.Op; {
 	case op >= OpAdd && op <= OpCompare3:
 		return b.foldArithmetic(v)
@@ -118,6 +115,8 @@ func (b *Builder) foldWithConstant(v, x *Value, n int64) *Value {
 		return b.Compare(x.Test().Not())
 	case op == OpAnd:
 		return b.foldMask(x, n)
+	case op >= OpDiv && op <= OpURem && b.Func.late && n != 0:
+		return b.expandDivision(v, x, n)
 	}
 	return b.foldPair(v, x, v.Args[1])
 }

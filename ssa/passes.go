@@ -22,9 +22,22 @@ var passes = [...]pass{
 	{name: "boxes", run: expandBoxes, required: true},
 	{name: "tidy", run: tidy},
 	{name: "cleanup", run: cleanUp},
+	{name: "select", run: chooseByValue},
+	{name: "flatten", run: flatten},
+	{name: "tidy", run: tidy},
+	{name: "hoist", run: hoist},
+	{name: "unswitch", run: unswitch},
+	{name: "tidy", run: tidy},
+	{name: "predicate", run: predicate},
+	{name: "select", run: chooseInLoops},
+	{name: "strength", run: reduceStrength, required: true},
+	{name: "vectorize", run: vectorize},
+	{name: "unroll", run: unroll},
+	{name: "strength", run: reduceStrength, required: true},
 	{name: "locks", run: coarsenLocks},
 	{name: "stores", run: trimStores},
 	{name: "finish", run: finish, required: true},
+	{name: "sink", run: sink},
 }
 
 // Options steer Optimize.
@@ -40,6 +53,8 @@ type Options struct {
 	Lost func(s *State, reason Reason) bool
 	// VectorBytes is the width of the widest vector that may be used, or 0 for none.
 	VectorBytes int
+	// MaxUnroll is the most copies that may be made of a loop's body.
+	MaxUnroll int
 }
 
 // PassNames returns the names of the passes that can be turned off.

@@ -112,8 +112,12 @@ func (l *counted) dropPoll() {
 		})
 	}
 	if bounded {
-		l.latch.Values = slices.DeleteFunc(l.latch.Values, func(v *Value) bool { return v.Op == OpPoll })
+		l.removePoll()
 	}
+}
+
+func (n *nest) removePoll() {
+	n.latch.Values = slices.DeleteFunc(n.latch.Values, func(v *Value) bool { return v.Op == OpPoll })
 }
 
 // constantTrips returns how often the test holds, if that is known.

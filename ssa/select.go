@@ -24,6 +24,13 @@ func chooseByValue(f *Func, _ *Options) {
 	}
 }
 
+// chooseInLoops looks again, once checks have left the branches of loops.
+func chooseInLoops(f *Func, o *Options) {
+	if len(f.Loops) > 0 {
+		chooseByValue(f, o)
+	}
+}
+
 // A diamond is a branch whose two ways are each one block, and then join.
 type diamond struct{ top, yes, no, join *Block }
 

@@ -53,7 +53,7 @@ func (b *Block) prologue() int {
 
 func sinkTarget(v *Value, home *Block) *Block {
 	best := v.Block
-	if home == nil || v.Type.IsVector() || v.Op == OpReduce || len(v.Args) > 0 && v.Args[0].Type.IsVector() {
+	if home == nil || v.IsVector() {
 		return best
 	}
 	limit := best.Freq * 0.75

@@ -26,7 +26,7 @@ func flatten(f *Func, o *Options) {
 			return false
 		}
 		l.close()
-		l.dropPolls()
+		l.removePoll()
 		l.prepend(func(c *cursor) []*Value {
 			copier, values := l.copier(), l.starts()
 			for range trips {

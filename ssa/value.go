@@ -52,6 +52,11 @@ type Value struct {
 // Is reports whether v has any of the given flags.
 func (v *Value) Is(flags Flags) bool { return v.Flags&flags != 0 }
 
+// IsVector reports whether v makes, stores or reads a vector.
+func (v *Value) IsVector() bool {
+	return v.Type.IsVector() || v.Mem.IsVector() || v.Op == OpReduce || v.Op == OpSigns
+}
+
 // IsConst reports whether v is a numeric constant or null.
 func (v *Value) IsConst() bool { return v.Op == OpConst }
 

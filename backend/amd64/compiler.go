@@ -57,7 +57,7 @@ func NewCompiler(features masm.Features) *Compiler {
 }
 
 // Compile generates code for an optimised function, which it changes. It returns an error for a function past its
-// limits, and panics if the function is malformed.
+// limits, and panics if the function is malformed or fails verification.
 func (c *Compiler) Compile(f *ssa.Func, symbols Symbols, options Options) (*Output, error) {
 	splitCriticalEdges(f)
 	c.Reset(f)
@@ -67,7 +67,7 @@ func (c *Compiler) Compile(f *ssa.Func, symbols Symbols, options Options) (*Outp
 	c.Allocate()
 	if options.Verify {
 		if err := c.Check(); err != nil {
-			return nil, err
+			panic(err)
 		}
 	}
 	if c.frameSize() >= layout.StackSlack {
@@ -84,24 +84,19 @@ func (u *unit) frameSize() int32 { return u.FrameSize + u.outgoing }
 
 // splitCriticalEdges makes room for the moves between blocks. The layout leaves out the blocks that get none.
 func splitCriticalEdges(f *ssa.Func) {
-	count := len(f.Blocks)
-	for _, b := range f.Blocks[:count] {
-		for _, succ := range b.Succs {
-			if len(b.Succs) > 1 && len(succ.Preds) > 1 {
-				f.SplitEdge(b, succ)
-			}
-		}
+	count, trivial := len(f.Blocks), false
+	for _, b := range f.Blocks {
 		if len(b.Preds) == 1 {
 			for _, phi := range b.Phis {
 				phi.ReplaceWith(phi.Args[0])
-				count = -1
+				trivial = true
 			}
 		}
 	}
-	if count < 0 {
+	if trivial {
 		f.RemoveDeadCode()
 	}
-	if len(f.Blocks) != count {
+	if f.SplitCriticalEdges(); len(f.Blocks) != count {
 		f.Analyze()
 	}
 }

@@ -185,7 +185,7 @@ func (e *emitter) plain() {
 	const unused = len(list) - 1
 	n, memoryAt, constantAt, inputs := 0, unused, unused, e.Inputs(e.in)
 	if e.in.Result != noValue && !e.in.Is(regalloc.InPlace) {
-		list[0], n = e.register(e.in.Result, e.in.Place, e.now.resultSize), 1
+		list[0], n = e.register(e.in.Result, e.in.Place, 0), 1
 	}
 	for i := 0; i < len(e.now.operands) && e.now.operands[i].kind != absent; i, n = i+1, n+1 {
 		switch o := &e.now.operands[i]; {

@@ -81,7 +81,6 @@ type instruction struct {
 	op         asm.Op
 	cond       asm.Cond
 	keepsFlags bool // it reads the flags that an earlier instruction set
-	resultSize uint8
 	operands   [4]operand
 	source     *ssa.Value
 	nullCheck  *ssa.Value // the guard that its access to memory stands for
@@ -94,7 +93,6 @@ type form struct {
 	traits     regalloc.Traits
 	cond       asm.Cond
 	keepsFlags bool
-	resultSize uint8
 	temps      uint8
 	place      regalloc.Mask // the one register that the result must be in, if any
 	clobbers   regalloc.Mask

@@ -168,7 +168,7 @@ func (l *lowerer) bitwise(v *ssa.Value) {
 	case v.Op == ssa.OpAnd && y.IsInt(0xffff):
 		l.narrow(v, x, ssa.Char)
 	case v.Op == ssa.OpAnd && y.IsInt(0xffffffff):
-		if x.Op == ssa.OpConvert && x.Args[0].Type == ssa.Int {
+		if l.is(x, ssa.OpConvert) && x.Args[0].Type == ssa.Int {
 			l.rename(v.ID, x.Args[0].ID)
 		} else {
 			l.narrow(v, x, ssa.Int)
@@ -182,7 +182,7 @@ func (l *lowerer) bitwise(v *ssa.Value) {
 // maskPattern lowers v, which is x & y, if it is one instruction of BMI.
 func (l *lowerer) maskPattern(v, x, y *ssa.Value) bool {
 	switch {
-	case x.Op == ssa.OpXor && x.Args[1].IsInt(-1) && x.Block == l.block && !y.IsConst():
+	case l.is(x, ssa.OpXor) && x.Args[1].IsInt(-1) && x.Block == l.block && !y.IsConst():
 		l.pure(sized(v.Type, asm.ANDNL, asm.ANDNQ), v.ID, register(x.Args[0].ID), flexible(y.ID))
 	case x.Op == ssa.OpAdd && x.Args[1].IsInt(-1) && x.Args[0] == y:
 		l.pure(sized(v.Type, asm.BLSRL, asm.BLSRQ), v.ID, flexible(y.ID))
@@ -196,7 +196,7 @@ func (l *lowerer) maskPattern(v, x, y *ssa.Value) bool {
 
 func (l *lowerer) shift(v *ssa.Value) {
 	x, count, op, last := v.Args[0], v.Args[1], integerOp(v.Op, v.Type), int64(8*v.Type.Size()-1)
-	if count.Op == ssa.OpAnd && count.Args[1].IsConst() && count.Args[1].Aux&last == last {
+	if l.is(count, ssa.OpAnd) && count.Args[1].IsConst() && count.Args[1].Aux&last == last {
 		count = count.Args[0]
 	}
 	switch {

@@ -124,7 +124,7 @@ func (l *lowerer) lowerBlock(b *ssa.Block) {
 func (l *lowerer) lowerValue(v *ssa.Value) {
 	switch op := v.Op; {
 	case op <= ssa.OpPhi || op == ssa.OpCheckpoint:
-	case isVectorOp(v):
+	case v.IsVector():
 		l.vector(v)
 	case op == ssa.OpCompare || op == ssa.OpSelect || op == ssa.OpGuard || op == ssa.OpIf:
 		l.conditional(v)
@@ -198,7 +198,7 @@ func (l *lowerer) temporary() value { return l.NewValue(regalloc.Integer) }
 
 // add appends an instruction, and returns its result.
 func (l *lowerer) add(f form, result value, operands ...operand) value {
-	code := instruction{emit: f.emit, op: f.op, cond: f.cond, keepsFlags: f.keepsFlags, resultSize: f.resultSize, source: l.source}
+	code := instruction{emit: f.emit, op: f.op, cond: f.cond, keepsFlags: f.keepsFlags, source: l.source}
 	in := regalloc.Instruction{
 		First: int32(len(l.Operands)), Traits: f.traits, Temps: f.temps, Result: result, Place: regalloc.Nowhere, Clobbers: f.clobbers,
 	}
@@ -322,10 +322,14 @@ func (l *lowerer) fuse(v *ssa.Value) operand {
 	return l.code[i].operands[0]
 }
 
-// only reports whether v has the given op, and is computed in this block for one use alone, from arguments that are still at hand.
+// is reports whether v has the given op, and a pattern may use its arguments in its place.
+func (l *lowerer) is(v *ssa.Value, op ssa.Op) bool {
+	return v.Op == op && !slices.ContainsFunc(v.Args, func(arg *ssa.Value) bool { return l.facts[arg.ID].fused })
+}
+
+// only reports whether, moreover, v is computed in this block for one use alone.
 func (l *lowerer) only(v *ssa.Value, op ssa.Op) bool {
-	return v.Op == op && l.facts[v.ID].uses == 1 && v.Block == l.block &&
-		!slices.ContainsFunc(v.Args, func(arg *ssa.Value) bool { return l.facts[arg.ID].fused })
+	return l.is(v, op) && l.facts[v.ID].uses == 1 && v.Block == l.block
 }
 
 // ordered returns the arguments of a commutative op with the better one for a memory or immediate operand second.

@@ -128,20 +128,20 @@ func (l *lowerer) address(v *ssa.Value) operand {
 
 // splitIndex returns an index as a value, or nil, plus a constant. The value is never negative, so its register
 // holds the same number in 64 bits.
-func splitIndex(index *ssa.Value) (*ssa.Value, int64) {
+func (l *lowerer) splitIndex(index *ssa.Value) (*ssa.Value, int64) {
 	const limit = 1 << 24
 	small := func(v *ssa.Value) bool { return v.IsConst() && v.Aux > -limit && v.Aux < limit }
 	switch {
 	case small(index):
 		return nil, index.Aux
-	case index.Op == ssa.OpAdd && small(index.Args[1]) && index.Args[0].Is(ssa.FlagNonNegative):
+	case l.is(index, ssa.OpAdd) && small(index.Args[1]) && index.Args[0].Is(ssa.FlagNonNegative):
 		return index.Args[0], index.Args[1].Aux
 	}
 	return index, 0
 }
 
 func (l *lowerer) element(array, index *ssa.Value, t ssa.Type, extra int64) operand {
-	variable, constant := splitIndex(index)
+	variable, constant := l.splitIndex(index)
 	offset := layout.ArrayElements + extra + constant*int64(t.Size())
 	switch {
 	case array.Type == ssa.Addr && variable == nil:
@@ -193,7 +193,7 @@ func (l *lowerer) rawAddress(base, offset *ssa.Value) operand {
 	switch {
 	case offset.IsConst() && fitsImmediate(offset.Aux) && base.Is(ssa.FlagNonNull):
 		return from(masm.Base, base.ID, refScale, offset.Aux)
-	case offset.Op == ssa.OpAdd && offset.Args[1].IsConst() && fitsImmediate(offset.Args[1].Aux):
+	case l.is(offset, ssa.OpAdd) && offset.Args[1].IsConst() && fitsImmediate(offset.Args[1].Aux):
 		offset, constant = offset.Args[0], offset.Args[1].Aux
 	}
 	if base.IsNull() {
@@ -217,7 +217,7 @@ func (e *emitter) addressOrZero() {
 func (l *lowerer) store(v *ssa.Value) {
 	x := v.Args[len(v.Args)-1]
 	op, contents := l.storeOp(v.Mem), register(x.ID)
-	if x.Op == ssa.OpNarrow && x.Mem.Size() >= v.Mem.Size() {
+	if l.is(x, ssa.OpNarrow) && x.Mem.Size() >= v.Mem.Size() {
 		contents = register(x.Args[0].ID)
 	}
 	if constant, ok := l.asImmediate(x); ok || x.IsConst() && fitsImmediate(x.Aux) {

@@ -184,13 +184,11 @@ func (j *JIT) inliningCommand(m *layout.Method) ssa.Answer {
 
 func (w *worker) passOptions(c *compilation) *ssa.Options {
 	j := w.jit
-	o := &ssa.Options{Off: j.passesOff, Verify: j.options.Bool(options.VerifyJIT), VectorBytes: 16}
+	o := &ssa.Options{Off: j.passesOff, Verify: j.options.Bool(options.VerifyJIT), MaxUnroll: int(j.options.Int(options.LoopMaxUnroll))}
 	o.Lost = func(s *ssa.State, reason ssa.Reason) bool {
 		return w.oracle.Deoptimizations(w.oracle.method(uint32(s.Method)), int(s.Pos.BCI), reason) > 0
 	}
-	if j.features.AVX512 {
-		o.VectorBytes = 64
-	} else if j.features.AVX2 {
+	if j.features.AVX2 {
 		o.VectorBytes = 32
 	}
 	if j.prints(options.PrintIR, c.method) {

@@ -93,8 +93,11 @@ func (a *Allocator) eachPhiArgument(b *ssa.Block, visit func(phi, arg Value)) {
 
 func (a *Allocator) noteInstruction(b *ssa.Block, i int32) {
 	in := &a.Instructions[i]
+	if in.Is(Dropped) && a.lives[in.Result].used {
+		panic("regalloc: the result of a dropped instruction is used")
+	}
 	if in.Is(Dropped) || in.Is(Pure) && !a.lives[in.Result].used {
-		*in = Instruction{Traits: Dropped, Result: NoValue}
+		*in = Instruction{Traits: Dropped, Result: NoValue, Place: Nowhere}
 		return
 	}
 	if in.Is(Calls) {

@@ -1,0 +1,354 @@
+package ssa
+
+import "slices"
+
+// The vectoriser puts vector loops before a counted loop, which then finishes whatever they leave. A vector iteration
+// first finds out whether any of its lanes would leave the loop or fail a guard, and if so hands over to the scalar
+// loop with nothing done. Otherwise it does all of its loads, and then its stores. Tests before the loop make sure that
+// every access is in range and that this order changes nothing, so vector code never deoptimises.
+
+// vectorBytes is the width of the vectors that are used.
+const vectorBytes = 32
+
+// Limits on the loops that are vectorised.
+const (
+	mostVectorBlocks  = 14
+	mostVectorValues  = 160
+	fewestVectorTrips = 10
+)
+
+// A plan is what the vectoriser has found out about one loop.
+type plan struct {
+	counted
+	ranges     *Builder
+	accesses   []access // in the order of the code
+	streams    []stream
+	checks     []*Value // bounds checks that tests before the loop replace
+	exits      []exit
+	reductions []reduction
+	depends    map[*Value]uint32 // for each value, a bit for each reduction that it is computed from
+}
+
+// An access is a load or store of successive elements.
+type access struct {
+	*Value
+	stream int
+	offset int64 // from the stream's base
+}
+
+// A stream is a set of indices that differ by constants.
+type stream struct {
+	base   *Value
+	lowest int64 // of the offsets
+}
+
+// An exit is a way out of the loop, other than its own test.
+type exit struct {
+	block *Block
+	test  Test // holds when it is taken
+}
+
+func vectorize(f *Func, o *Options) {
+	if o.VectorBytes < vectorBytes {
+		return
+	}
+	f.copyLoops(func(loop *Loop) bool {
+		l, ok := f.countedOf(loop)
+		if !ok || !l.Inner || !l.any(isElementAccess) {
+			return false
+		}
+		p := plan{counted: l, ranges: &f.scratch.builder}
+		obstacle := p.study()
+		if obstacle == "" {
+			obstacle = p.transform()
+		}
+		if pos := l.Header.Values[0].Pos; obstacle == "" {
+			f.Remark(pos, "vectorize", true, "vectorised the loop")
+		} else if f.Explain {
+			f.Remark(pos, "vectorize", false, "left the loop scalar: "+obstacle)
+		}
+		return obstacle == ""
+	})
+}
+
+func isElementAccess(v *Value) bool { return v.Op == OpLoadElement || v.Op == OpStoreElement }
+
+// study fills in the plan, or returns what stands in the way.
+func (p *plan) study() string {
+	switch {
+	case p.step != 1:
+		return "its counter does not rise by one"
+	case p.trips() < fewestVectorTrips:
+		return "it has few iterations"
+	case len(p.Blocks) > mostVectorBlocks || p.size() > mostVectorValues:
+		return "it is large"
+	}
+	for _, b := range p.Blocks {
+		for _, v := range b.Values {
+			if obstacle := p.studyValue(v); obstacle != "" {
+				return obstacle
+			}
+		}
+	}
+	if !p.findReductions() {
+		return "an iteration needs a result of the one before"
+	}
+	return ""
+}
+
+func (p *plan) studyValue(v *Value) string {
+	switch b := v.Block; {
+	case v.Is(FlagOrdered):
+		return "it has an ordered access"
+	case isElementAccess(v):
+		return p.studyAccess(v)
+	case v.Op == OpGuard && p.isSteadyCheck(v) && p.risesByOne(v.Args[0]):
+		p.checks = append(p.checks, v)
+	case v.Op == OpGuard:
+		p.exits = append(p.exits, exit{b, v.Test().Not()})
+	case v.Op == OpIf && b != p.Header && !p.Contains(b.Succs[0]):
+		p.exits = append(p.exits, exit{b, v.Test()})
+	case v.Op == OpIf && b != p.Header && !p.Contains(b.Succs[1]):
+		p.exits = append(p.exits, exit{b, v.Test().Not()})
+	case v.Op == OpIf || v.Op == OpJump || v.Op == OpPoll || v.Op == OpCheckpoint:
+	case !v.Removable() || v.Op.Has(Throws):
+		return "it has a " + v.Op.String()
+	}
+	return ""
+}
+
+func (p *plan) risesByOne(index *Value) bool {
+	s, ok := p.strideOf(index)
+	return ok && s == stride{constant: 1}
+}
+
+func (p *plan) studyAccess(v *Value) string {
+	switch {
+	case v.Mem == Ref || v.Aux != 0 || !p.isInvariant(v.Args[0]) || !p.risesByOne(v.Args[1]):
+		return "an access does not step through an array of primitives"
+	case v.Op == OpStoreElement && !v.Block.Dominates(p.latch):
+		return "a store is conditional"
+	}
+	base, offset := splitOffset(v.Args[1])
+	if max(offset, -offset) > maxStride {
+		base, offset = v.Args[1], 0
+	}
+	i := slices.IndexFunc(p.streams, func(s stream) bool { return s.base == base })
+	if i < 0 {
+		i, p.streams = len(p.streams), append(p.streams, stream{base, offset})
+	}
+	p.streams[i].lowest = min(p.streams[i].lowest, offset)
+	p.accesses = append(p.accesses, access{v, i, offset})
+	return ""
+}
+
+// A hazard is two accesses that cannot be done many iterations at a time if they are in one array and the first's
+// index is ahead of the second's by at least least, and by less than the lanes of an iteration.
+type hazard struct {
+	ahead, behind access
+	least         int64
+}
+
+func (p *plan) hazards(yield func(hazard) bool) {
+	for i, x := range p.accesses {
+		for _, y := range p.accesses[i+1:] {
+			h := hazard{y, x, 1} // a store spoils a later iteration's earlier access
+			switch {
+			case !x.Alias.Overlaps(y.Alias) || !x.isStore() && !y.isStore() || distinctObjects(x.Args[0], y.Args[0]):
+				continue
+			case !y.isStore():
+				h = hazard{x, y, 0}
+			}
+			if !yield(h) {
+				return
+			}
+		}
+	}
+}
+
+// mostHazards bounds the tests before a loop.
+const mostHazards = 24
+
+// transform returns what stands in the way, if it changes nothing.
+func (p *plan) transform() string {
+	narrow, wide := p.chooseLanes()
+	if narrow == 0 {
+		return "an operation has no vector form"
+	}
+	tests := 0
+	for h := range p.hazards {
+		if tests++; h.isCertain(wide) && wide > narrow {
+			wide = narrow
+		}
+		if h.isCertain(wide) || tests > mostHazards {
+			return "an iteration may read or overwrite what another stores"
+		}
+	}
+	p.prepend(func(c *cursor) []*Value {
+		at := progress{p.f.Int(0), make([]*Value, len(p.reductions))}
+		for i, r := range p.reductions {
+			at.results[i] = p.first(r.phi)
+		}
+		start, firsts := at.values(), p.firstIndices(c)
+		count, skipped := p.admit(c, firsts, narrow, wide)
+		if wide > narrow {
+			at = p.runStage(c, wide, firsts, count, at)
+		}
+		at = p.runStage(c, narrow, firsts, count, at)
+		arrivals := []arrival{{c.block, at.values()}}
+		for _, b := range skipped {
+			arrivals = append(arrivals, arrival{b, start})
+		}
+		return p.resume(c, progressOf(c.join(arrivals...)))
+	})
+	p.expectTrips(float32(narrow) / 2)
+	return ""
+}
+
+func (h hazard) distance() (int64, bool) {
+	return h.ahead.offset - h.behind.offset, h.ahead.stream == h.behind.stream
+}
+
+func (h hazard) isCertain(lanes int) bool {
+	d, known := h.distance()
+	return known && d >= h.least && d < int64(lanes) && h.ahead.Args[0] == h.behind.Args[0]
+}
+
+// chooseLanes returns how many iterations the two vector loops do at once, or zeros if there can be none. It tries the
+// body out, in a block that is thrown away.
+func (p *plan) chooseLanes() (narrow, wide int) {
+	smallest := 8
+	for _, a := range p.accesses {
+		smallest = min(smallest, a.Mem.Size())
+	}
+	for _, r := range p.reductions {
+		smallest = min(smallest, r.phi.Type.Size())
+	}
+	narrow, wide = vectorBytes/max(smallest, 4), vectorBytes/smallest
+	trial := p.newStage(narrow, cursor{f: p.f, block: new(Block)})
+	trial.body = cursor{f: p.f, block: new(Block)}
+	trial.indices, trial.done = slices.Repeat([]*Value{p.f.Int(0)}, len(p.streams)), p.f.Int(0)
+	trial.startAccumulators(nil)
+	trial.exitMask()
+	trial.work()
+	if trial.failed {
+		return 0, 0
+	}
+	const enough = 48 // instructions in an iteration, to make little of the loop's own
+	for size := len(trial.body.block.Values); wide < 4*narrow && 2*size*wide/narrow <= enough; {
+		wide *= 2
+	}
+	for wide > narrow && float32(wide) > p.trips() {
+		wide /= 2
+	}
+	return narrow, wide
+}
+
+// firstIndices returns the lowest index of each stream in the first iteration.
+func (p *plan) firstIndices(c *cursor) []*Value {
+	firsts := make([]*Value, len(p.streams))
+	for i, s := range p.streams {
+		firsts[i] = c.with(OpAdd, p.valueWhen(c, s.base, p.first), s.lowest)
+	}
+	return firsts
+}
+
+func (p *plan) firstIndex(c *cursor, firsts []*Value, a access) *Value {
+	return c.with(OpAdd, firsts[a.stream], a.offset-p.streams[a.stream].lowest)
+}
+
+// admit adds the tests that the vector loops depend on. It returns how many iterations they may do, and the open
+// blocks where a test has failed.
+func (p *plan) admit(c *cursor, firsts []*Value, narrow, wide int) (count *Value, skipped []*Block) {
+	require := func(t Test) { skipped = append(skipped, c.branch(t, 0.995)) }
+	within := func(first, length *Value) {
+		require(Test{Below, first, length})
+		count = c.binary(OpMin, count, c.binary(OpSub, length, first))
+	}
+	counter := p.valueWhen(c, p.test.X, p.first)
+	require(Test{p.test.Cond, counter, p.test.Y})
+	if count = c.binary(OpSub, p.test.Y, counter); !p.isStrict() {
+		count = c.with(OpAdd, count, 1)
+	}
+	require(Test{Ge, count, p.f.Int(int32(narrow))}) // fails too if the difference has overflowed
+	for _, check := range p.checks {
+		within(p.valueWhen(c, check.Args[0], p.first), check.Args[1])
+	}
+	for _, a := range p.accesses {
+		if len(p.exits) > 0 || !a.Block.Dominates(p.latch) {
+			require(Test{Ne, a.Args[0], p.f.Null()})
+			within(p.firstIndex(c, firsts, a), c.op(OpArrayLength, Int, a.Args[0]))
+		}
+	}
+	for h := range p.hazards {
+		if d, known := h.distance(); !known || d >= h.least && d < int64(wide) {
+			gap := c.with(OpAdd, c.binary(OpSub, p.firstIndex(c, firsts, h.ahead), p.firstIndex(c, firsts, h.behind)), -h.least)
+			gap = c.test(OpSelect, Int, Test{Eq, h.ahead.Args[0], h.behind.Args[0]}, gap, p.f.Int(int32(wide)))
+			require(Test{AboveEq, gap, p.f.Int(int32(int64(wide) - h.least))})
+		}
+	}
+	return count, skipped
+}
+
+// A progress is how far the vector loops have come.
+type progress struct {
+	done    *Value   // the number of iterations
+	results []*Value // of the reductions
+}
+
+func (at progress) values() []*Value      { return append([]*Value{at.done}, at.results...) }
+func progressOf(values []*Value) progress { return progress{values[0], values[1:]} }
+
+// resume returns what the header's phis are after some progress.
+func (p *plan) resume(c *cursor, at progress) []*Value {
+	values := make([]*Value, len(p.Header.Phis))
+	for i, phi := range p.Header.Phis {
+		if r := p.reductionOf(phi); r >= 0 {
+			values[i] = at.results[r]
+		} else {
+			values[i] = p.advanced(c, phi, at.done)
+		}
+	}
+	return values
+}
+
+// advanced returns a phi that has a constant stride, after a number of iterations.
+func (p *plan) advanced(c *cursor, phi, done *Value) *Value {
+	s, _ := p.strideOf(phi)
+	return c.binary(OpAdd, p.first(phi), c.with(OpMul, c.convert(phi.Type, done), s.constant))
+}
+
+// runStage adds a loop that goes on from some progress, a number of lanes at a time, while as many of count are left.
+func (p *plan) runStage(c *cursor, lanes int, firsts []*Value, count *Value, at progress) progress {
+	last := c.with(OpAdd, count, -int64(lanes))
+	skipped := c.branch(Test{Le, at.done, last}, 0.9)
+	s := p.newStage(lanes, *c)
+	last = c.binary(OpAdd, firsts[0], last)
+	var start []*Value
+	for _, first := range firsts {
+		start = append(start, c.binary(OpAdd, first, at.done))
+	}
+	start = append(start, s.startAccumulators(at.results)...)
+	phis := c.join(arrival{c.block, start})
+	header := c.block
+	s.body, s.done = *c, c.binary(OpSub, phis[0], firsts[0])
+	s.indices, s.accumulators = phis[:len(firsts)], slices.Clone(phis[len(firsts):])
+	var ends []arrival
+	if mask := s.exitMask(); mask != nil {
+		ends = append(ends, arrival{s.body.branch(Test{Eq, s.body.op(OpSigns, Int, mask), p.f.Int(0)}, 0.99), phis})
+	}
+	s.work()
+	*c = s.body
+	var next []*Value
+	for _, index := range s.indices {
+		next = append(next, c.with(OpAdd, index, int64(lanes)))
+	}
+	next = append(next, s.accumulators...)
+	trips := max(p.trips()/float32(lanes), 4)
+	ends = append(ends, arrival{c.branch(Test{Le, next[0], last}, 1-1/trips), next})
+	p.f.arrive(arrival{c.block, next}, header)
+	final := c.join(ends...)
+	after := progress{done: c.binary(OpSub, final[0], firsts[0])}
+	after.results = s.finishAccumulators(c, final[len(firsts):], at.results, c.binary(OpSub, after.done, at.done))
+	return progressOf(c.join(arrival{c.block, after.values()}, arrival{skipped, at.values()}))
+}

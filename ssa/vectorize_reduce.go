@@ -1,0 +1,242 @@
+package ssa
+
+import "slices"
+
+type reductionKind uint8
+
+const (
+	folding    reductionKind = iota // each iteration combines something with it by one op, in any order
+	dotProduct                      // the same, where that is a product of two Shorts
+	sumOfSums                       // each iteration adds another reduction's running sum, as Adler's and Fletcher's checksums do
+	polynomial                      // each iteration multiplies it by a constant and adds something, as hash codes do
+)
+
+// A reduction is a phi of the header whose value only the next iteration needs, so that each lane can keep its own.
+type reduction struct {
+	phi    *Value
+	kind   reductionKind
+	op     Op
+	term   *Value // what is added, unless the kind is folding
+	factor int32  // of a polynomial
+	source int    // the reduction that a sumOfSums adds up
+	serial bool   // whether its lanes must see the iterations in order
+}
+
+func (p *plan) reductionOf(phi *Value) int {
+	return slices.IndexFunc(p.reductions, func(r reduction) bool { return r.phi == phi })
+}
+
+// findReductions reports whether each phi of the header has a constant stride or is a reduction.
+func (p *plan) findReductions() bool {
+	const mostReductions = 6
+	p.depends = map[*Value]uint32{}
+	for _, phi := range p.Header.Phis {
+		if s, ok := p.strideOf(phi); !ok || s.factor != nil {
+			p.depends[phi] = 1 << len(p.reductions)
+			p.reductions = append(p.reductions, reduction{phi: phi})
+		}
+	}
+	if len(p.reductions) > mostReductions {
+		return false
+	}
+	for _, b := range p.Blocks {
+		for _, v := range slices.Concat(b.Phis, b.Values) {
+			if v.Op == OpPhi && b == p.Header {
+				continue
+			}
+			for i, arg := range v.Args {
+				if p.depends[v] |= p.depends[arg]; p.depends[arg] != 0 && (v.Type == Void || v.Op.Has(HasCond) && i < 2) {
+					return false
+				}
+			}
+		}
+	}
+	for i := range p.reductions {
+		if !p.classify(&p.reductions[i]) {
+			return false
+		}
+	}
+	for i := range p.reductions {
+		if r := &p.reductions[i]; r.kind == sumOfSums {
+			source := &p.reductions[r.source]
+			if source.op != OpAdd || source.kind > dotProduct {
+				return false
+			}
+			source.kind, source.serial, r.serial = folding, true, true
+		}
+	}
+	return true
+}
+
+func (p *plan) classify(r *reduction) bool {
+	next := p.next(r.phi)
+	if next.Op == OpAdd && next.Type == Int {
+		r.op = OpAdd
+		if p.classifySum(r, next.Args[0], next.Args[1]) || p.classifySum(r, next.Args[1], next.Args[0]) {
+			return true
+		}
+	}
+	r.op = OpInvalid
+	exact := func() bool { return r.phi.Type.IsInteger() || r.op == OpMin || r.op == OpMax }
+	return p.folds(r, next) && r.op != OpInvalid && exact()
+}
+
+// classifySum recognises the special kinds, in which the next value is old + term.
+func (p *plan) classifySum(r *reduction, old, term *Value) bool {
+	r.term = term
+	switch {
+	case old == r.phi && p.depends[term] != 0:
+		r.source = slices.IndexFunc(p.reductions, func(other reduction) bool { return p.next(other.phi) == term })
+		if r.source >= 0 {
+			r.kind = sumOfSums
+		}
+	case p.depends[term] != 0:
+	case old == r.phi && term.Op == OpMul && p.fits(term.Args[0], Short) && p.fits(term.Args[1], Short):
+		r.kind = dotProduct
+	case old.Op == OpMul && old.Args[0] == r.phi && old.Args[1].IsConst():
+		r.kind, r.factor = polynomial, int32(old.Args[1].Aux)
+	}
+	return r.kind != folding
+}
+
+// folds reports whether v is r's phi combined with other things by one op, perhaps under conditions.
+func (p *plan) folds(r *reduction, v *Value) bool {
+	all := func(values []*Value) bool {
+		return !slices.ContainsFunc(values, func(arg *Value) bool { return !p.folds(r, arg) })
+	}
+	switch op := v.Op; {
+	case v == r.phi:
+		return true
+	case p.depends[v] != p.depends[r.phi]:
+		return false
+	case op == OpPhi:
+		return all(v.Args)
+	case op == OpSelect:
+		return all(v.Args[2:])
+	case op == OpAdd || op == OpSub || op >= OpAnd && op <= OpXor || op == OpMin || op == OpMax:
+		old, term := v.Args[0], v.Args[1]
+		if op == OpSub {
+			op = OpAdd
+		} else if p.depends[old] == 0 {
+			old, term = term, old
+		}
+		agrees := r.op == OpInvalid || r.op == op
+		r.op = op
+		return agrees && p.depends[term] == 0 && p.folds(r, old)
+	}
+	return false
+}
+
+// kindOf returns the kind that a reduction has in this stage, whose vectors of Shorts may be too short for a dot product.
+func (s *stage) kindOf(r *reduction) reductionKind {
+	if r.kind == dotProduct && s.vector(Short).Size() < vectorBytes {
+		return folding
+	}
+	return r.kind
+}
+
+// laneOf returns the lane by whose vectors a reduction takes the iterations.
+func (s *stage) laneOf(r *reduction) Type {
+	if s.kindOf(r) == dotProduct {
+		return Short
+	}
+	return r.phi.Type
+}
+
+// accumulatorsOf returns where a reduction's vectors are in s.accumulators. There are several so that they can work at once.
+func (s *stage) accumulatorsOf(reduction int) (first, count int) {
+	for i := range reduction + 1 {
+		r := &s.reductions[i]
+		first, count = first+count, s.parts(s.laneOf(r))
+		if r.serial {
+			count = 1
+		} else if r.kind != polynomial {
+			count = min(count, 2)
+		}
+	}
+	return first, count
+}
+
+func (s *stage) accumulator(reduction, part int) **Value {
+	first, count := s.accumulatorsOf(reduction)
+	return &s.accumulators[first+part%count]
+}
+
+// startAccumulators returns the accumulators' first values, given the reductions' own, or nil for a trial.
+func (s *stage) startAccumulators(results []*Value) []*Value {
+	for i := range s.reductions {
+		r, result := &s.reductions[i], s.reductions[i].phi
+		if results != nil {
+			result = results[i]
+		}
+		t := s.vector(r.phi.Type)
+		start := s.splat(t, 0)
+		if r.op != OpAdd && r.op != OpXor { // an op that takes no notice of repeats
+			start = s.before.op(OpBroadcast, t, result)
+		}
+		_, count := s.accumulatorsOf(i)
+		s.accumulators = append(s.accumulators, slices.Repeat([]*Value{start}, count)...)
+		if r.kind == polynomial { // the last lane has the weight one
+			isLast := s.before.test(OpCompare, t, Test{Eq, s.ramp(t, 1), s.splat(t, int64(t.Lanes()-1))})
+			s.accumulators[len(s.accumulators)-1] = s.before.binary(OpAnd, isLast, s.before.op(OpBroadcast, t, result))
+		}
+	}
+	return s.accumulators
+}
+
+// accumulate adds one part of an iteration to a reduction.
+func (s *stage) accumulate(reduction, part int) {
+	r, sum := &s.reductions[reduction], s.accumulator(reduction, part)
+	switch c := &s.body; s.kindOf(r) {
+	case dotProduct:
+		*sum = c.binary(OpAdd, *sum, c.op(OpMulPairs, (*sum).Type, s.get(r.term.Args[0], Short, part), s.get(r.term.Args[1], Short, part)))
+	case polynomial:
+		*sum = c.binary(OpAdd, c.binary(OpMul, *sum, s.splat((*sum).Type, power(r.factor, s.lanes))), s.get(r.term, Int, part))
+	default:
+		*sum = s.get(s.next(r.phi), r.phi.Type, part)
+	}
+}
+
+func power(base int32, exponent int) int64 {
+	result := int32(1)
+	for range exponent {
+		result *= base
+	}
+	return int64(result)
+}
+
+// finishAccumulators returns the reductions' results, given those from before a number of iterations.
+func (s *stage) finishAccumulators(c *cursor, accumulators, before []*Value, iterations *Value) []*Value {
+	reduce := func(op Op, v *Value) *Value {
+		result := c.op(OpReduce, v.Type.Lane(), v)
+		result.Aux = int64(op)
+		return result
+	}
+	results := make([]*Value, len(before))
+	for i, r := range s.reductions {
+		first, count := s.accumulatorsOf(i)
+		total := accumulators[first]
+		t := total.Type
+		for _, other := range accumulators[first+1 : first+count] {
+			if r.kind == polynomial {
+				total = c.binary(OpMul, total, s.splat(t, power(r.factor, t.Lanes())))
+			}
+			total = c.binary(r.op, total, other)
+		}
+		switch r.kind {
+		case polynomial:
+			weights := c.op(OpPowers, t)
+			weights.Aux = int64(r.factor)
+			results[i] = reduce(OpAdd, c.binary(OpMul, total, weights))
+		case sumOfSums:
+			// A lane's sum stands for as many running sums as there are lanes, but for those before it in its own vector.
+			source, _ := s.accumulatorsOf(r.source)
+			early := c.binary(OpMul, accumulators[source], s.ramp(t, 1))
+			added := reduce(OpAdd, c.binary(OpSub, c.binary(OpMul, total, s.splat(t, int64(t.Lanes()))), early))
+			results[i] = c.binary(OpAdd, c.binary(OpAdd, before[i], added), c.binary(OpMul, before[r.source], iterations))
+		default:
+			results[i] = c.binary(r.op, before[i], reduce(r.op, total))
+		}
+	}
+	return results
+}
