@@ -52,6 +52,7 @@ var redoneFields = [...]redone{
 	{"sun/nio/fs/UnixFileSystem", "defaultDirectory", redoPaths},
 	{"jdk/internal/loader/BuiltinClassLoader", "ucp", redoClassPath},
 	{"jdk/internal/misc/VM", "directMemory", redoDirectMemory},
+	{"jdk/internal/jimage/ImageReaderFactory", "readers", redoModulesFile},
 	{"java/nio/Bits", "MEMORY_LIMIT_SET", clearFlag},
 	{"java/util/ImmutableCollections", "SALT32L", redoSalt},
 	{"java/util/ImmutableCollections", "REVERSE", nil},
@@ -64,7 +65,7 @@ var neverInitialized = [...]string{
 	"java/lang/ProcessEnvironment", "java/lang/ProcessHandleImpl", "java/io/File$TempDirectory", "java/io/FilePermission",
 	"java/nio/file/TempFileHelper", "java/util/TimeZone", "java/util/SplittableRandom",
 	"java/lang/Math$RandomNumberGeneratorHolder", "java/security/SecureRandom", "java/security/Security",
-	"java/util/concurrent/ForkJoinPool", "jdk/internal/jimage/ImageReaderFactory", "sun/nio/ch/IOUtil", "java/net/InetAddress",
+	"java/util/concurrent/ForkJoinPool", "sun/nio/ch/IOUtil", "java/net/InetAddress",
 }
 
 // checkCaching refuses a run that must use nothing from the cache.

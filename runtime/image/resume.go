@@ -6,6 +6,7 @@ import (
 
 	"cortado/runtime/class"
 	"cortado/runtime/layout"
+	"cortado/runtime/libc"
 	"cortado/runtime/options"
 	"cortado/runtime/thread"
 )
@@ -20,9 +21,9 @@ type resumption struct {
 }
 
 var (
-	putInMap       = thread.Method{Class: "java/util/HashMap", Name: "put", Descriptor: "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;"}
+	putInMap        = thread.Method{Class: "java/util/HashMap", Name: "put", Descriptor: "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;"}
 	putInProperties = thread.Method{Class: "java/util/Properties", Name: "put", Descriptor: putInMap.Descriptor}
-	getProperty    = thread.Method{Class: "java/lang/System", Name: "getProperty", Descriptor: "(Ljava/lang/String;)Ljava/lang/String;"}
+	getProperty     = thread.Method{Class: "java/lang/System", Name: "getProperty", Descriptor: "(Ljava/lang/String;)Ljava/lang/String;"}
 )
 
 // Resume makes a mapped VM this process's own, with t as its main thread.
@@ -49,7 +50,9 @@ func (r *resumption) loaded(name string) *layout.Class {
 // A staticField names a static reference field of a class that is initialised.
 type staticField struct{ class, name string }
 
-func (r *resumption) get(f staticField) *layout.Object { return thread.StaticRef(r.loaded(f.class), f.name) }
+func (r *resumption) get(f staticField) *layout.Object {
+	return thread.StaticRef(r.loaded(f.class), f.name)
+}
 
 const maxDirectMemory = "sun.nio.MaxDirectMemorySize"
 
@@ -119,6 +122,26 @@ func redoDirectMemory(r *resumption, c *layout.Class, f *layout.Field) {
 		limit = maxMemory.Call(r.thread, thread.Ref(r.get(staticField{"java/lang/Runtime", "currentRuntime"}))).Long()
 	}
 	layout.Offset[int64](f.Offset).Set(c.MirrorObject(), limit)
+}
+
+var (
+	imageReader   = thread.Method{Class: "jdk/internal/jimage/ImageReaderFactory", Name: "getImageReader", Descriptor: "()Ljdk/internal/jimage/ImageReader;"}
+	sharedReader  = thread.RefField{Class: "jdk/internal/jimage/ImageReader", Name: "reader"}
+	bufferAddress = thread.Field[int64]{Class: "java/nio/Buffer", Name: "address"}
+)
+
+// redoModulesFile points the JDK's buffers over lib/modules, the whole file's first, at this process's mapping of it.
+func redoModulesFile(r *resumption, _ *layout.Class, _ *layout.Field) {
+	t, basic := r.thread, r.loaded("jdk/internal/jimage/BasicImageReader")
+	reader := sharedReader.Get(t, imageReader.Call(t).Object(t))
+	var shift int64
+	for i, name := range [...]string{"memoryMap", "redirect", "offsets", "locations", "strings"} {
+		buffer := layout.RefOffset(thread.FieldOf(basic, name).Offset).Get(reader)
+		if i == 0 {
+			shift = int64(libc.AddressOf(r.classes.Path().Image.Bytes())) - bufferAddress.Get(t, buffer)
+		}
+		bufferAddress.Set(t, buffer, bufferAddress.Get(t, buffer)+shift)
+	}
 }
 
 func clearFlag(_ *resumption, c *layout.Class, f *layout.Field) {

@@ -212,12 +212,9 @@ func (d *deoptimizer) frames() []interpretedFrame {
 func (d *deoptimizer) relock(o *layout.Object, index int) {
 	d.thread.EnterMonitor(o)
 	locks := d.thread.Record.Locks()
-	copy(locks[index+1:], locks[index:])
-	locks[index].Object = o.Ref()
-	nested := uint32(0)
-	for i := range locks {
-		if locks[i].Object == o.Ref() {
-			locks[i].Nested, nested = nested, 1
+	for i := len(locks) - 1; i > index; i-- {
+		if locks[i-1].Object != locks[i].Object { // of two entries for one object, the first must stay first
+			locks[i-1], locks[i] = locks[i], locks[i-1]
 		}
 	}
 }
