@@ -21,12 +21,7 @@ func (v *Value) boxOffset() int64 { return int64(uint8(v.Aux)) }
 func expandBoxes(f *Func, _ *Options) {
 	expanded, dropped := false, false
 	for _, b := range f.Blocks {
-		for i, v := range b.Values {
-			if v.Op == OpCheckpoint && (i > 0 || !b.IsHeader()) {
-				v.Remove()
-				dropped = true
-			}
-		}
+		dropped = b.dropCheckpoints() || dropped
 	}
 	for i := 0; i < len(f.Blocks); i++ {
 		b := f.Blocks[i]
@@ -39,7 +34,7 @@ func expandBoxes(f *Func, _ *Options) {
 		f.Analyze()
 		f.stale = true
 	}
-	if expanded || dropped {
+	if dropped && !f.stale {
 		f.RemoveDeadCode()
 	}
 }

@@ -9,6 +9,7 @@ func cleanUp(f *Func, _ *Options) {
 		if f.Irreducible || !f.threadJumps() {
 			break
 		}
+		f.cuts++
 		f.Analyze()
 		f.removeTrivialPhis()
 		f.RemoveDeadCode()

@@ -12,5 +12,5 @@
 // moves such a value must keep that state valid; [Func.Verify] checks what it can.
 //
 // There are no use lists. [Value.ReplaceWith] leaves a forwarding copy behind, which
-// [Func.RemoveDeadCode] clears away; every pass ends with none left.
+// [Func.RemoveDeadCode] clears away.
 package ssa

@@ -75,26 +75,32 @@ type escaper struct {
 	f      *Func
 	trial  bool
 	failed bool
-	// removedReads says that the last run took away a load or test, which may let more fold.
-	removedReads bool
-	known        []*object // by value, for an allocation or phi that has been considered
-	alias        []*object // by value: the object that it is in this walk
-	lastUse      []int32   // by value
-	shapes       map[shapeKey]*shape
-	points       []point // by block: at its end
-	headers      []point // by block: at the start of a loop header
-	phis         []loopPhi
-	values       []*Value
-	tables       slab[tracked]
+	// unfinished says that the last run allocated some object after all; onEdge, that it did so where paths meet.
+	unfinished, onEdge bool
+	cuts               int       // Func.cuts after that run
+	known              []*object // by value, for an allocation or phi that has been considered
+	alias              []*object // by value: the object that it is in this walk
+	lastUse            []int32   // by value
+	shapes             map[shapeKey]*shape
+	points             []point // by block: at its end
+	headers            []point // by block: at the start of a loop header
+	phis               []loopPhi
+	values             []*Value
+	tables             slab[tracked]
+	walkers            slab[walker]
+	describer          describer
+	merger             merger
+	allocates          []bool // by block: whether it has an allocation that may be virtual
 }
 
 // escape removes allocations, or moves them to where their objects escape.
 func escape(f *Func, _ *Options) {
 	e := &f.scratch.escaper
-	if e.removedReads = false; f.Irreducible || !f.hasVirtualizable() {
+	e.f, e.unfinished, e.onEdge, e.cuts = f, false, false, f.cuts
+	if f.Irreducible || !e.findAllocations() {
 		return
 	}
-	e.f, e.trial, e.known = f, true, Zeroed(e.known, f.numValues)
+	e.trial, e.known = true, Zeroed(e.known, f.numValues)
 	e.shapes = map[shapeKey]*shape{}
 	e.findLastUses()
 	for range maxTrials {
@@ -102,22 +108,28 @@ func escape(f *Func, _ *Options) {
 			e.trial = false
 			e.walk()
 			f.stale = true
-			break
+			return
 		}
 	}
-	f.RemoveDeadCode()
 }
 
 // escapeAgain finds the objects that escaped only on paths, or into values, that the first round has shown to be dead.
 func escapeAgain(f *Func, o *Options) {
-	if f.scratch.escaper.removedReads {
-		cleanUp(f, o)
-		escape(f, o)
+	if e := &f.scratch.escaper; e.unfinished {
+		if cleanUp(f, o); f.cuts != e.cuts || e.onEdge {
+			tidy(f, o)
+			escape(f, o)
+		}
 	}
 }
 
-func (f *Func) hasVirtualizable() bool {
-	return slices.ContainsFunc(f.Blocks, func(b *Block) bool { return slices.ContainsFunc(b.Values, virtualizable) })
+func (e *escaper) findAllocations() (found bool) {
+	e.allocates = Zeroed(e.allocates, e.f.numBlocks)
+	for _, b := range e.f.Blocks {
+		e.allocates[b.ID] = slices.ContainsFunc(b.Values, virtualizable)
+		found = found || e.allocates[b.ID]
+	}
+	return found
 }
 
 func virtualizable(v *Value) bool {
@@ -172,14 +184,18 @@ func (e *escaper) walk() {
 	e.failed, e.phis = false, e.phis[:0]
 	e.alias, e.points, e.headers = Zeroed(e.alias, len(e.known)), Zeroed(e.points, f.numBlocks), Zeroed(e.headers, f.numBlocks)
 	e.tables.reset()
+	e.walkers.reset()
 	for _, b := range f.Blocks[1:] {
 		p := &e.points[b.ID]
-		e.enter(b, p)
+		if e.enter(b, p); len(p.objects) == 0 && !e.allocates[b.ID] && !b.endsLoop() {
+			e.skip(b, p)
+			continue
+		}
 		e.values = append(e.values[:0], b.Values...)
 		if !e.trial {
 			b.Values = b.Values[:0]
 		}
-		w := walker{escaper: e, point: p, block: b}
+		w := e.newWalker(p, b)
 		for _, v := range e.values {
 			if w.visit(v) && !e.trial {
 				b.Values = append(b.Values, v)
@@ -191,6 +207,35 @@ func (e *escaper) walk() {
 			}
 		}
 	}
+}
+
+func (b *Block) endsLoop() bool {
+	return slices.ContainsFunc(b.Succs, func(succ *Block) bool { return succ.Index <= b.Index })
+}
+
+// skip passes a block in which no object is tracked, and whose checkpoints are therefore of no use.
+func (e *escaper) skip(b *Block, p *point) {
+	p.resume = nil
+	if !e.trial {
+		b.dropCheckpoints()
+	}
+}
+
+// dropCheckpoints removes all but the one that starts a loop, and reports whether there were any.
+func (b *Block) dropCheckpoints() (dropped bool) {
+	for i, v := range b.Values {
+		if v.Op == OpCheckpoint && (i > 0 || !b.IsHeader()) {
+			v.Remove()
+			dropped = true
+		}
+	}
+	return dropped
+}
+
+func (e *escaper) newWalker(p *point, b *Block) *walker {
+	w := &e.walkers.take(1)[0]
+	w.escaper, w.point, w.block = e, p, b
+	return w
 }
 
 // objectOf returns the object that a value is, or nil.
@@ -354,7 +399,6 @@ func (w *walker) access(v *Value, t *tracked) bool {
 }
 
 func (w *walker) load(v, value *Value) {
-	w.removedReads = true
 	if o := w.objectOf(value); o != nil {
 		w.setAlias(v, o)
 	} else if !w.trial {
@@ -399,7 +443,6 @@ func (w *walker) test(v *Value) {
 		return
 	}
 	w.materializeAll(v.Args[2:])
-	w.removedReads = true
 	switch {
 	case w.trial:
 	case v.Cond > Ne:
@@ -470,6 +513,7 @@ func (w *walker) reaches(values []*Value, o *object, budget int) bool {
 }
 
 func (w *walker) allocation(t *tracked) *Value {
+	w.unfinished, w.onEdge = true, w.onEdge || w.finished
 	v := w.f.CloneValue(t.template)
 	if v.State, v.Flags = w.resume, v.Flags&^FlagCatchByDeopt; w.resume.Protected {
 		v.Flags |= FlagCatchByDeopt
@@ -503,7 +547,8 @@ func (w *walker) describe(s *State) *State {
 	if w.trial || len(w.objects) == 0 {
 		return s
 	}
-	d := describer{walker: w}
+	d := &w.describer
+	d.walker, d.described, d.virtuals = w, d.described[:0], d.virtuals[:0]
 	described := w.f.MapState(s, d.value)
 	for s := described; s != nil && len(d.virtuals) > 0; s = s.Parent {
 		for i, lock := range s.Locks() {
@@ -516,17 +561,18 @@ func (w *walker) describe(s *State) *State {
 }
 
 type describer struct {
-	*walker
+	walker    *walker
 	described []*object
 	virtuals  []*Value
 }
 
 func (d *describer) value(v *Value) *Value {
-	o := d.objectOf(v)
+	w := d.walker
+	o := w.objectOf(v)
 	if o == nil {
 		return v
 	}
-	t := d.find(o)
+	t := w.find(o)
 	if t.real != nil {
 		return t.real
 	}
@@ -546,7 +592,7 @@ func (d *describer) value(v *Value) *Value {
 	case OpBox:
 		slots, fields = append(slots, Slot{BoxCacheOffset, Ref}), append(fields, t.template.Args[1])
 	}
-	virtual := d.f.NewVirtual(t.template.Class, element, length, slots)
+	virtual := w.f.NewVirtual(t.template.Class, element, length, slots)
 	d.described, d.virtuals = append(d.described, o), append(d.virtuals, virtual)
 	for i, field := range fields {
 		virtual.Args[i] = d.value(field)

@@ -19,8 +19,7 @@ func (e *escaper) enter(b *Block, p *point) {
 		from := &e.points[b.Preds[0].ID]
 		p.objects, p.resume = e.table(from.objects), from.resume
 		for _, phi := range b.Phis {
-			w := walker{escaper: e, point: p}
-			w.load(phi, phi.Args[0])
+			e.newWalker(p, b).load(phi, phi.Args[0])
 		}
 	default:
 		e.merge(b, p)
@@ -63,7 +62,8 @@ func (e *escaper) dropDead(p *point, b *Block) {
 
 // edge returns a walker for the end of pred, on the way to b.
 func (e *escaper) edge(pred, b *Block) *walker {
-	w := &walker{escaper: e, point: &e.points[pred.ID], block: pred, finished: true}
+	w := e.newWalker(&e.points[pred.ID], pred)
+	w.finished = true
 	switch {
 	case len(pred.Succs) > 1: // the point is shared with other edges, and there is no place for an allocation
 		w.point = &point{objects: e.table(w.objects)}
@@ -83,6 +83,7 @@ type merger struct {
 	edges   []*walker
 	joined  []joined
 	changed bool
+	inputs  []*tracked
 }
 
 // A joined is an object after a merge, with the value that it is on each edge.
@@ -102,7 +103,8 @@ func (e *escaper) merge(b *Block, p *point) {
 	if !slices.ContainsFunc(b.Preds, func(pred *Block) bool { return len(e.points[pred.ID].objects) > 0 }) {
 		return
 	}
-	m := merger{escaper: e, block: b}
+	m := &e.merger
+	m.escaper, m.block, m.edges = e, b, m.edges[:0]
 	for _, pred := range b.Preds {
 		m.edges = append(m.edges, e.edge(pred, b))
 	}
@@ -210,9 +212,10 @@ func (w *walker) isSoleUse(t *tracked, phi *Value, edge int) bool {
 	return t.locks == 0
 }
 
-// entries returns j's entry on each edge, and whether all of them are virtual.
+// entries returns j's entry on each edge, and whether all of them are virtual. The next call reuses the slice.
 func (m *merger) entries(j joined) (entries []*tracked, virtual bool) {
-	entries, virtual = make([]*tracked, len(m.edges)), true
+	entries, virtual = Zeroed(m.inputs, len(m.edges)), true
+	m.inputs = entries
 	for i, w := range m.edges {
 		entries[i] = w.find(m.objectOf(j.input(i)))
 		virtual = virtual && entries[i].real == nil
@@ -220,8 +223,8 @@ func (m *merger) entries(j joined) (entries []*tracked, virtual bool) {
 	return entries, virtual
 }
 
-func fieldOnEach(entries []*tracked, slot int) []*Value {
-	values := make([]*Value, len(entries))
+func (m *merger) fieldOnEach(entries []*tracked, slot int) []*Value {
+	values := m.f.pointers.take(len(entries))
 	for i, t := range entries {
 		values[i] = t.field(slot)
 	}
@@ -231,7 +234,7 @@ func fieldOnEach(entries []*tracked, slot int) []*Value {
 func (m *merger) planFields(j joined) {
 	entries, virtual := m.entries(j)
 	if !virtual {
-		values := make([]*Value, len(entries))
+		values := m.f.pointers.take(len(entries))
 		for i := range values {
 			values[i] = j.input(i)
 		}
@@ -242,7 +245,7 @@ func (m *merger) planFields(j joined) {
 		if place.Mem != Ref {
 			continue
 		}
-		if values := fieldOnEach(entries, slot); m.sameObject(values) != nil {
+		if values := m.fieldOnEach(entries, slot); m.sameObject(values) != nil {
 			m.keep(m.objectOf(values[0]))
 		} else {
 			m.materializeEach(values)
@@ -255,7 +258,7 @@ func (m *merger) join(j joined) tracked {
 	entries, virtual := m.entries(j)
 	t := tracked{object: j.object, locks: entries[0].locks}
 	if !virtual {
-		values := make([]*Value, len(entries))
+		values := m.f.pointers.take(len(entries))
 		for i, entry := range entries {
 			values[i] = entry.real
 		}
@@ -264,7 +267,7 @@ func (m *merger) join(j joined) tracked {
 	}
 	t.fields = m.f.pointers.take(len(j.shape.slots))
 	for slot, place := range j.shape.slots {
-		values := fieldOnEach(entries, slot)
+		values := m.fieldOnEach(entries, slot)
 		if t.fields[slot] = values[0]; m.sameObject(values) != nil || !slices.ContainsFunc(values, func(v *Value) bool { return v != values[0] }) {
 			continue
 		}

@@ -28,6 +28,7 @@ type Func struct {
 	slots                []Slot
 	stale                bool // whether a pass has left work for simplify
 	late                 bool // whether simplify expands divisions, which hides what is known of their results
+	cuts                 int  // counts the times that edges have been removed or threaded
 	epoch                uint32
 	scratch              scratch
 }
@@ -57,7 +58,7 @@ type constantKey struct {
 func (f *Func) Reset(name string, world World) {
 	f.Name, f.World, f.Result, f.OSR, f.Irreducible, f.Remarks = name, world, Void, false, false, nil
 	f.Blocks, f.Loops, f.Scopes, f.Params, f.slots = f.Blocks[:0], f.Loops[:0], f.Scopes[:0], f.Params[:0], f.slots[:0]
-	f.numValues, f.numBlocks, f.late = 0, 0, false
+	f.numValues, f.numBlocks, f.late, f.stale = 0, 0, false, false
 	if f.constants == nil {
 		f.constants = map[constantKey]*Value{}
 	}

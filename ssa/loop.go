@@ -309,4 +309,6 @@ func (f *Func) arrive(a arrival, at *Block) {
 }
 
 // lost reports whether a bet of the given kind has failed at a state.
-func (o *Options) lost(s *State, reason Reason) bool { return s == nil || o.Lost != nil && o.Lost(s, reason) }
+func (o *Options) lost(s *State, reason Reason) bool {
+	return s == nil || o.Lost != nil && o.Lost(s, reason)
+}

@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// A pass improves a function. It starts from an analysed graph without copies, and leaves one.
+// A pass improves a function. It starts from an analysed graph without copies, and leaves one; but if it marks the function
+// stale it may leave copies and dead values to the "tidy" that follows.
 type pass struct {
 	name     string
 	run      func(*Func, *Options)
@@ -15,19 +16,19 @@ type pass struct {
 var passes = [...]pass{
 	{name: "simplify", run: simplify, required: true},
 	{name: "cleanup", run: cleanUp},
-	{name: "tidy", run: tidy},
+	{name: "tidy", run: tidy, required: true},
 	{name: "escape", run: escape},
-	{name: "tidy", run: tidy},
+	{name: "tidy", run: tidy, required: true},
 	{name: "escape", run: escapeAgain},
 	{name: "boxes", run: expandBoxes, required: true},
-	{name: "tidy", run: tidy},
+	{name: "tidy", run: tidy, required: true},
 	{name: "cleanup", run: cleanUp},
 	{name: "select", run: chooseByValue},
 	{name: "flatten", run: flatten},
-	{name: "tidy", run: tidy},
+	{name: "tidy", run: tidy, required: true},
 	{name: "hoist", run: hoist},
 	{name: "unswitch", run: unswitch},
-	{name: "tidy", run: tidy},
+	{name: "tidy", run: tidy, required: true},
 	{name: "predicate", run: predicate},
 	{name: "select", run: chooseInLoops},
 	{name: "strength", run: reduceStrength, required: true},
@@ -86,6 +87,9 @@ func Optimize(f *Func, o *Options) error {
 }
 
 func (o *Options) after(pass string, f *Func) error {
+	if f.stale && (o.Dump != nil || o.Verify) {
+		f.RemoveDeadCode()
+	}
 	if o.Dump != nil {
 		o.Dump(pass, f)
 	}

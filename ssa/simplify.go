@@ -28,6 +28,7 @@ func simplify(f *Func, _ *Options) {
 	}
 	f.scratch.values = s.values
 	if s.changed {
+		f.cuts++
 		f.Analyze()
 		f.removeTrivialPhis()
 	}

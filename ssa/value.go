@@ -14,7 +14,7 @@ const (
 	FlagExact                          // a Ref whose class, unless it is null, is exactly Class
 	FlagOrdered                        // an access that is neither removed nor moved, and that no other access may cross
 	FlagNoBarrier                      // a store of a Ref that needs no card mark
-	FlagNoZero                         // an allocation whose contents are all written before the next safepoint or guard
+	FlagOnHeap                         // a raw access whose base is not null
 	FlagCatchByDeopt                   // an exception here deoptimises the frame (ReasonException) and is thrown in the interpreter
 	FlagNoOverflow                     // a Div or Rem that is never MIN / -1
 	FlagNonNegative                    // an integer that is never negative

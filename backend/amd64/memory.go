@@ -123,7 +123,7 @@ func (l *lowerer) address(v *ssa.Value) operand {
 	case ssa.OpLoadElement, ssa.OpStoreElement:
 		return l.element(v.Args[0], v.Args[1], v.Mem.Lane(), v.Aux)
 	}
-	return l.rawAddress(v.Args[0], v.Args[1])
+	return l.rawAddress(v.Args[0], v.Args[1], v.Is(ssa.FlagOnHeap) || v.Args[0].Is(ssa.FlagNonNull))
 }
 
 // splitIndex returns an index as a value, or nil, plus a constant. The value is never negative, so its register
@@ -188,10 +188,10 @@ func (l *lowerer) hoistAddresses(loop *ssa.Loop) {
 }
 
 // rawAddress returns the memory at a Long offset from an object, or from zero if the object is null.
-func (l *lowerer) rawAddress(base, offset *ssa.Value) operand {
+func (l *lowerer) rawAddress(base, offset *ssa.Value, onHeap bool) operand {
 	var constant int64
 	switch {
-	case offset.IsConst() && fitsImmediate(offset.Aux) && base.Is(ssa.FlagNonNull):
+	case offset.IsConst() && fitsImmediate(offset.Aux) && onHeap:
 		return from(masm.Base, base.ID, refScale, offset.Aux)
 	case l.is(offset, ssa.OpAdd) && offset.Args[1].IsConst() && fitsImmediate(offset.Args[1].Aux):
 		offset, constant = offset.Args[0], offset.Args[1].Aux
@@ -200,7 +200,7 @@ func (l *lowerer) rawAddress(base, offset *ssa.Value) operand {
 		return at(offset.ID, noValue, 1, constant)
 	}
 	index, scale := l.scaled(offset)
-	if base.Is(ssa.FlagNonNull) {
+	if onHeap {
 		return at(l.wide(base), index.ID, scale, constant)
 	}
 	start := l.add(form{emit: (*emitter).addressOrZero, traits: regalloc.Pure | regalloc.EarlyResult}, l.temporary(), register(base.ID))

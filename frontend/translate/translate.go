@@ -93,7 +93,6 @@ func (t *Translator) Translate(f *ssa.Func, request Request) error {
 		return fmt.Errorf("%w: too large", ErrNotCompilable)
 	}
 	f.Analyze()
-	f.RemoveDeadCode()
 	return nil
 }
 
