@@ -2,7 +2,6 @@ package class
 
 import (
 	"sync"
-	"time"
 
 	"cortado/frontend/bytecode"
 	"cortado/frontend/classfile"
@@ -14,7 +13,6 @@ import (
 // A System is the classes of one VM.
 type System struct {
 	Hooks Hooks
-	Notes Notes // nil without a warm cache
 
 	vm      *thread.VM
 	memory  layout.Memory
@@ -29,15 +27,6 @@ type System struct {
 	claims       []claim
 	files        map[*layout.Class][]byte // until a class is verified; for good if Hooks.Transform is set
 	youngStrings []layout.TableRow        // the interned strings that a young collection may move
-}
-
-// Notes keeps results from one run of a program to the next. A key is a hash of all that its data depends on, but for the
-// build and the JDK. Any goroutine may use it, and it is no safepoint.
-type Notes interface {
-	// Recall returns what an earlier run remembered under key, in buffer if that has room, or nil.
-	Recall(key uint64, buffer []byte) []byte
-	// Remember keeps a copy of data for later runs, to which it should save about that much time.
-	Remember(key uint64, data []byte, saves time.Duration)
 }
 
 // Hooks are called when something changes that other packages depend on. Any may be nil.

@@ -15,23 +15,24 @@ import (
 // What the JDK's boot knows of its process is dealt with in one of three ways.
 //
 //   - Keyed: each value has an image of its own. These are the JDK, the CPU's features, the number of processors, what
-//     lang.Platform reports (locale, encodings, user, kernel) and the properties that isKeyed names.
+//     lang.Platform reports (locale, encodings, kernel) and the properties that isKeyed names.
 //   - Redone: all other properties are stored again, and the table below repairs each field that was derived from the process.
 //   - Refused: checkOptions and checkProperties make the run boot the JDK itself.
 
 // freshFromPlatform is the part of lang.Platform that is not keyed.
-var freshFromPlatform = [...]string{"user.dir", "sun.stdout.encoding", "sun.stderr.encoding"}
+var freshFromPlatform = [...]string{"user.dir", "user.home", "user.name", "sun.stdout.encoding", "sun.stderr.encoding"}
 
 func isKeyed(key string) bool {
 	if rest, ok := strings.CutPrefix(key, "user."); ok {
-		return rest != "dir" && rest != "timezone"
+		return rest != "timezone" && !slices.Contains(redoneProperties[:], key)
 	}
 	return key == "file.encoding"
 }
 
 // redoneProperties may differ between runs although the boot reads them.
 var redoneProperties = [...]string{
-	"user.dir", "java.class.path", "java.io.tmpdir", "java.library.path", "sun.java.command", "sun.nio.MaxDirectMemorySize",
+	"user.dir", "user.home", "user.name",
+	"java.class.path", "java.io.tmpdir", "java.library.path", "sun.java.command", "sun.nio.MaxDirectMemorySize",
 }
 
 // A redone field is a field of the JDK that each process sets anew. Compiled code never takes it for a constant.
@@ -45,6 +46,8 @@ const staticProperties = "jdk/internal/util/StaticProperty"
 
 var redoneFields = [...]redone{
 	{staticProperties, "USER_DIR", fromProperty("user.dir")},
+	{staticProperties, "USER_HOME", fromProperty("user.home")},
+	{staticProperties, "USER_NAME", fromProperty("user.name")},
 	{staticProperties, "JAVA_IO_TMPDIR", fromProperty("java.io.tmpdir")},
 	{staticProperties, "JAVA_LIBRARY_PATH", fromProperty("java.library.path")},
 	{"jdk/internal/loader/NativeLibraries$LibraryPaths", "USER_PATHS", redoLibraryPaths},

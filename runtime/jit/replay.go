@@ -51,7 +51,7 @@ func (r *replay) try(w *warmCache, t *thread.Thread, wanted task, version uint32
 	state.blocker, state.failures = blocker, state.failures+1
 	state.dead = outcome == refuted || state.failures == maxFailures
 	if o := w.jit.options; outcome == refuted && o.Logging(options.LogCache) {
-		o.Logf(options.LogCache, "not reusing %s: %s", title(wanted.method, wanted.loop), topics[w.facts[blocker-1].topic].name)
+		o.Logf(options.LogCache, "not reusing %s: %s", title(wanted.method, wanted.loop), w.objection(w.facts[blocker-1]))
 	}
 	return false
 }
@@ -172,5 +172,6 @@ func (t topic) isAboutObject() bool {
 }
 
 // namesObject reports whether a fact holds the symbol of an object, and so means something only within its unit.
-func (f fact) namesObject() bool { return f.topic.isAboutObject() || f.class != 0 && f.topic != topicCallee }
-
+func (f fact) namesObject() bool {
+	return f.topic.isAboutObject() || f.class != 0 && f.topic != topicCallee
+}

@@ -24,11 +24,10 @@ type warmCache struct {
 	key    cache.Key
 
 	warmTables
-	file     *cache.File // nil on a first run
-	blobs    int64       // where they start in it
-	states   []versionState
-	recalled []atomic.Bool // for each note
-	busy     []atomic.Bool // for each method: a thread is trying its versions
+	file   *cache.File // nil on a first run
+	blobs  int64       // where they start in it
+	states []versionState
+	busy   []atomic.Bool // for each method: a thread is trying its versions
 	// What this run has found out about the tables. Both are cleared, and epoch changes, when classes are unloaded.
 	bound []atomic.Uint32 // the ID of each name, or zero
 	holds []atomic.Bool   // for each fact: it is true for good
@@ -61,7 +60,7 @@ func (j *JIT) UseWarmCache(folder cache.Folder, file string, key cache.Key) {
 	w := &warmCache{jit: j, folder: folder, name: file, key: key}
 	w.replays.New = func() any { return new(replay) }
 	w.consulted, w.profiles, w.retired = map[*layout.Method]bool{}, map[name][]byte{}, map[uint32]bool{}
-	j.warm, j.classes.Notes = w, w
+	j.warm = w
 	j.vm.AtHalt(w.save)
 	w.next.names = make([]name, 1)
 	if err := w.open(); err != nil {
@@ -94,7 +93,6 @@ func (w *warmCache) open() (err error) {
 	w.file, w.blobs = file, w.read(contents)
 	w.states, w.busy = make([]versionState, len(w.versions)), make([]atomic.Bool, len(w.methods))
 	w.next = warmTables{names: slices.Clip(w.names), facts: slices.Clip(w.facts)}
-	w.recalled = make([]atomic.Bool, len(w.notes))
 	w.bound, w.holds = make([]atomic.Uint32, len(w.names)), make([]atomic.Bool, len(w.facts))
 	return nil
 }

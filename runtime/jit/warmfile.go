@@ -11,7 +11,7 @@ import (
 	"cortado/runtime/layout"
 )
 
-// A warm file is five tables and then the blobs that they point to: units, profiles and notes.
+// A warm file is four tables and then the blobs that they point to: units and profiles.
 // Names and facts are shared by all
 // units, so that a run checks each of them once. Runs only append to those two tables, which lets them copy older
 // blobs unread. Everything is in this build's own memory layout, since no other build accepts the file.
@@ -20,7 +20,6 @@ type warmTables struct {
 	facts    []fact // whose records are indexes in names
 	methods  []savedMethod
 	versions []savedVersion
-	notes    []savedNote
 }
 
 // A name stands for a class, method or field in any run.
@@ -78,7 +77,7 @@ func cutTable[T any](data *[]byte) []T {
 
 func (t *warmTables) write(w io.Writer) error {
 	data := appendTable(appendTable(appendTable(appendTable(nil, t.names), t.facts), t.methods), t.versions)
-	_, err := w.Write(appendTable(data, t.notes))
+	_, err := w.Write(data)
 	return err
 }
 
@@ -87,7 +86,6 @@ func (t *warmTables) read(contents []byte) int64 {
 	data := contents
 	t.names, t.facts = cutTable[name](&data), cutTable[fact](&data)
 	t.methods, t.versions = cutTable[savedMethod](&data), cutTable[savedVersion](&data)
-	t.notes = cutTable[savedNote](&data)
 	return int64(len(contents) - len(data))
 }
 
@@ -136,7 +134,7 @@ func sourceOf(data []byte) source { return source{bytes.NewReader(data), 0, uint
 
 // readInto returns the bytes, in buffer if that is large enough, or nil if they cannot be read.
 func (s source) readInto(buffer []byte) []byte {
-	buffer = slices.Grow(buffer[:0], int(s.size)+1)[:s.size] // never nil
+	buffer = slices.Grow(buffer[:0], int(s.size))[:s.size]
 	if _, err := s.file.ReadAt(buffer, s.offset); err != nil {
 		return nil
 	}

@@ -20,13 +20,12 @@ type additions struct {
 	nameIndex map[name]uint32
 	factIndex map[fact]uint32
 
-	mu         sync.Mutex // guards these. It is never held across a safepoint
-	spool      *os.File   // holds the new units, so that they take no memory
-	spoolSize  int64
-	closed     bool // nothing more is added
-	fresh      map[name][]version
-	freshNotes map[uint64]source
-	spent      time.Duration // on making those
+	mu        sync.Mutex // guards these. It is never held across a safepoint
+	spool     *os.File   // holds the new units, so that they take no memory
+	spoolSize int64
+	closed    bool // nothing more is added
+	fresh     map[name][]version
+	spent     time.Duration // on making those
 
 	// These are guarded by JIT.mu.
 	consulted map[*layout.Method]bool // the methods whose profiles the compiler has read
@@ -57,7 +56,7 @@ func (w *warmCache) spoolLocked(data []byte) (source, bool) {
 			w.jit.options.Logf(options.LogCache, "nothing will be saved: %v", err)
 			w.closed = true
 		}
-		w.fresh, w.freshNotes = map[name][]version{}, map[uint64]source{}
+		w.fresh = map[name][]version{}
 	}
 	if w.closed {
 		return source{}, false
@@ -164,18 +163,28 @@ func (w *warmCache) explain() {
 	if w.file == nil || !o.Logging(options.LogCache) {
 		return
 	}
-	var waiting [numTopics]int
+	waiting := map[string]int{}
 	for _, state := range w.states {
 		if state.number == 0 && state.blocker != 0 {
-			waiting[w.facts[state.blocker-1].topic]++
+			waiting[w.objection(w.facts[state.blocker-1])]++
 		}
 	}
 	o.Logf(options.LogCache, "reused %d compiled versions", w.jit.Statistics().Reused)
-	for topic, count := range waiting {
-		if count > 0 {
-			o.Logf(options.LogCache, "did not reuse %d: %s", count, topics[topic].name)
-		}
+	for _, reason := range slices.Sorted(maps.Keys(waiting)) {
+		o.Logf(options.LogCache, "did not reuse %d: %s", waiting[reason], reason)
 	}
+}
+
+// objection says why a fact has not been confirmed.
+func (w *warmCache) objection(f fact) string {
+	reason := topics[f.topic].name
+	f.mapRecords(func(_ sort, index uint32) uint32 {
+		if w.bound[index].Load() == 0 {
+			reason = "a class has changed, or is not loaded"
+		}
+		return index
+	})
+	return reason
 }
 
 // gather fills in the tables of methods and versions, and returns the blobs in their order. It holds the VM.
@@ -211,7 +220,6 @@ func (w *warmCache) gather() (blobs []source) {
 		}
 		w.next.methods = append(w.next.methods, method)
 	}
-	w.gatherNotes(place)
 	return blobs
 }
 

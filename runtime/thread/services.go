@@ -64,7 +64,12 @@ func servePoll(t *Thread, _ *layout.ExitFrame) {
 func serveNewMultiArray(t *Thread, _ *layout.ExitFrame) {
 	lengths := make([]int32, t.Operand(1).Int())
 	for i := range lengths {
-		lengths[len(lengths)-1-i] = *onStack[int32](t, uintptr(t.Operand(2))+uintptr(i)*layout.SlotSize)
+		address := uintptr(t.Operand(2)) + uintptr(i)*layout.SlotSize
+		if offset := address - t.VM.Memory.Base(); offset < layout.ReservationSize { // compiled code puts them in an array
+			lengths[len(lengths)-1-i] = *layout.At[int32](t.VM.Memory, offset)
+		} else {
+			lengths[len(lengths)-1-i] = *onStack[int32](t, address)
+		}
 	}
 	t.SetResult(Ref(t.NewMultiArray(t.ClassOperand(0), lengths)))
 }
