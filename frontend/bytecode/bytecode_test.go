@@ -34,7 +34,7 @@ func TestDecodeGivesGeneralForms(t *testing.T) {
 		{[]Op{Iinc, 7, 0xfe}, Instruction{Op: Iinc, Index: 7, Value: -2}},
 		{[]Op{Wide, Iinc, 1, 0, 0x80, 0}, Instruction{Op: Iinc, Index: 256, Value: -32768}},
 		{[]Op{Wide, Astore, 1, 1}, Instruction{Op: Astore, Index: 257}},
-		{[]Op{GotoW, 0, 1, 0, 0}, Instruction{Op: Goto, Target: 65536}},
+		{[]Op{GotoW, 0, 1, 0, 0}, Instruction{Op: Goto, Place: Place{Target: 65536}}},
 		{[]Op{Multianewarray, 0, 9, 3}, Instruction{Op: Multianewarray, Index: 9, Value: 3}},
 	} {
 		var a Assembler

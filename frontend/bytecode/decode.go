@@ -39,7 +39,13 @@ type Instruction struct {
 	Index uint16 // the local or constant-pool entry
 	// Value is the number that a Constant pushes (fconst_2 has 2), iinc's increment, newarray's type code,
 	// multianewarray's dimensions or invokeinterface's count.
-	Value  int32
+	Value int32
+	Place
+}
+
+// A Place is where an instruction is and where it leads. It is a struct of its own because Go keeps a struct in registers
+// only if it has at most four fields, which makes decoding several times faster.
+type Place struct {
 	BCI    int // where it starts
 	Next   int // where the following instruction starts
 	Target int // where it branches; a switch's default
@@ -52,7 +58,7 @@ func s32(code []byte, at int) int32  { return int32(binary.BigEndian.Uint32(code
 func Decode(code []byte, bci int) Instruction {
 	op := Op(code[bci])
 	info := &ops[op]
-	in := Instruction{Op: op, BCI: bci, Next: bci + int(info.length)}
+	in := Instruction{Op: op, Place: Place{BCI: bci, Next: bci + int(info.length)}}
 	if info.general != Nop {
 		in.Op = info.general
 	}
