@@ -2,7 +2,6 @@ package amd64
 
 import (
 	"errors"
-	"io"
 	"math"
 
 	"cortado/backend/amd64/asm"
@@ -14,8 +13,11 @@ import (
 
 // Options are the settings of one compilation.
 type Options struct {
-	Verify  bool      // check the register allocation
-	Listing io.Writer // if not nil, receives the annotated disassembly
+	Verify bool // check the register allocation
+	// Listing, if not nil, receives each line of the annotated disassembly, with the value that it comes from or nil.
+	Listing func(line string, v *ssa.Value)
+	// Origin, if not nil, is told in order where the code of each value starts.
+	Origin func(offset int, v *ssa.Value)
 }
 
 // The limits of a compiled method.
@@ -73,7 +75,7 @@ func (c *Compiler) Compile(f *ssa.Func, symbols Symbols, options Options) (*Outp
 	if c.frameSize() >= layout.StackSlack {
 		return nil, ErrFrameTooLarge
 	}
-	out := c.emitter.emit(options.Listing)
+	out := c.emitter.emit(&options)
 	if len(out.Scopes) > math.MaxUint16 {
 		return nil, ErrTooManyScopes
 	}

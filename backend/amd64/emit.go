@@ -1,8 +1,6 @@
 package amd64
 
 import (
-	"io"
-
 	"cortado/backend/amd64/asm"
 	"cortado/backend/amd64/masm"
 	"cortado/backend/amd64/regalloc"
@@ -36,11 +34,11 @@ type emitter struct {
 	listing    *listing
 }
 
-func (e *emitter) emit(w io.Writer) *Output {
+func (e *emitter) emit(options *Options) *Output {
 	e.Assembler.Reset()
 	e.resetTables()
 	e.slowPaths, e.jumpTables, e.poolOrder, e.listing = e.slowPaths[:0], e.jumpTables[:0], e.poolOrder[:0], nil
-	if clear(e.pool); w != nil {
+	if clear(e.pool); options.Listing != nil || options.Origin != nil {
 		e.listing = new(listing)
 	}
 	e.orderBlocks()
@@ -61,8 +59,8 @@ func (e *emitter) emit(w io.Writer) *Output {
 	e.emitPool()
 	code := e.Finish(0)
 	e.finish(code)
-	if w != nil {
-		e.printListing(w, code, end)
+	if e.listing != nil {
+		e.report(options, code, end)
 	}
 	return &e.output
 }

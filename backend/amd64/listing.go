@@ -2,7 +2,6 @@ package amd64
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"cortado/backend/amd64/asm"
@@ -17,13 +16,14 @@ type listing struct {
 }
 
 type note struct {
-	label asm.Label
-	text  string
+	label  asm.Label
+	text   string
+	source *ssa.Value
 }
 
 func (e *emitter) note(heading string) {
 	if l := e.listing; l != nil {
-		l.headings = append(l.headings, note{e.Here(), heading})
+		l.headings = append(l.headings, note{label: e.Here(), text: heading})
 	}
 }
 
@@ -50,23 +50,35 @@ func (e *emitter) annotate() {
 	if method := e.Graph.Scopes[v.Pos.Scope].Method; method != 0 {
 		text += fmt.Sprintf(" in %s@%d", e.Graph.World.Name(method, ssa.MethodSymbol), v.Pos.BCI)
 	}
-	l.comments, l.source = append(l.comments, note{e.Here(), text}), v
+	l.comments, l.source = append(l.comments, note{e.Here(), text, v}), v
 }
 
-func (e *emitter) printListing(w io.Writer, code *asm.Code, end asm.Label) {
+func (e *emitter) report(options *Options, code *asm.Code, end asm.Label) {
+	if options.Origin != nil {
+		for _, comment := range e.listing.comments {
+			options.Origin(code.Offset(comment.label), comment.source)
+		}
+	}
+	if options.Listing != nil {
+		e.printListing(options.Listing, code, end)
+	}
+}
+
+func (e *emitter) printListing(write func(string, *ssa.Value), code *asm.Code, end asm.Label) {
 	o := &e.output
 	headings, comments, relocations, sites := e.listing.headings, e.listing.comments, o.Relocations, o.Sites
-	var text strings.Builder
-	fmt.Fprintf(&text, "%s: %d bytes, frame of %d\n", e.Graph.Name, len(o.Code), o.FrameSize)
+	var source *ssa.Value
+	write(fmt.Sprintf("%s: %d bytes, frame of %d", e.Graph.Name, len(o.Code), o.FrameSize), nil)
 	// The disassembler shows the targets of jumps only for code that is not at zero.
 	const origin = 0x100000
 	for line := range asm.Disassemble(code.Bytes[:code.Offset(end)], origin, nil) {
 		for ; len(headings) > 0 && code.Offset(headings[0].label) <= line.Offset; headings = headings[1:] {
-			fmt.Fprintf(&text, "%s:\n", headings[0].text)
+			write(headings[0].text+":", nil)
+			source = nil
 		}
 		var remarks []string
 		for ; len(comments) > 0 && code.Offset(comments[0].label) <= line.Offset; comments = comments[1:] {
-			remarks = append(remarks[:0], comments[0].text)
+			remarks, source = append(remarks[:0], comments[0].text), comments[0].source
 		}
 		for ; len(relocations) > 0 && int(relocations[0].Offset) < line.Offset+line.Size; relocations = relocations[1:] {
 			remarks = append(remarks, e.nameOf(relocations[0]))
@@ -75,9 +87,8 @@ func (e *emitter) printListing(w io.Writer, code *asm.Code, end asm.Label) {
 			remarks = append(remarks, e.describeSite(sites[0]))
 		}
 		row := fmt.Sprintf("  %#x  %-48s; %s", origin+line.Offset, line.Text, strings.Join(remarks, "; "))
-		text.WriteString(strings.TrimRight(row, "; ") + "\n")
+		write(strings.TrimRight(row, "; "), source)
 	}
-	_, _ = io.WriteString(w, text.String()) // a listing that cannot be shown is no reason to fail
 }
 
 func (e *emitter) nameOf(r Relocation) string {

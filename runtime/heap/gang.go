@@ -16,7 +16,7 @@ const (
 	taskSize       = unsafe.Sizeof(task(0))
 	longestRun     = 1 << 28 * refSize
 	runStep        = 128 * refSize // how much of a run is looked at in one step
-	runCost = 16 // how many more steps that counts as
+	runCost        = 16            // how many more steps that counts as
 )
 
 func (t task) isRun() bool { return t>>taskCountShift != 0 }

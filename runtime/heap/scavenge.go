@@ -27,10 +27,10 @@ const (
 	// copyUnit is how much of a small object is copied at a time. Copying past its end saves branches that mispredict.
 	copyUnit = 32
 
-	classShape, classInstanceSize     = layout.ClassShape, layout.ClassInstanceSize
-	classRefMap, classElementShift    = unsafe.Offsetof(layout.Class{}.RefMap), layout.ClassElementShift
-	shapeInstance, shapeRefArray      = layout.ShapeInstance, layout.ShapeRefArray
-	arrayLength, arrayElements        = layout.ArrayLength, layout.ArrayElements
+	classShape, classInstanceSize   = layout.ClassShape, layout.ClassInstanceSize
+	classRefMap, classElementShift  = unsafe.Offsetof(layout.Class{}.RefMap), layout.ClassElementShift
+	shapeInstance, shapeRefArray    = layout.ShapeInstance, layout.ShapeRefArray
+	arrayLength, arrayElements      = layout.ArrayLength, layout.ArrayElements
 	cardTable, cardShift, cardDirty = layout.CardTableStart, layout.CardShift, layout.CardDirty
 )
 

@@ -31,8 +31,8 @@ type Plan struct {
 	// Folder holds the image.
 	Folder cache.Folder
 
-	setup   cache.Key // tells apart the installations, JDKs and machines whose files may be in the folder at once
-	version cache.Key // changes when the launcher or the JDK of a setup is replaced
+	setup     cache.Key // tells apart the installations, JDKs and machines whose files may be in the folder at once
+	version   cache.Key // changes when the launcher or the JDK of a setup is replaced
 	options   *options.Options
 	name      string
 	encoding  string // the locale's

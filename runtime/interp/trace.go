@@ -72,7 +72,7 @@ func (in *Interpreter) serveTrace(t *thread.Thread, exit *layout.ExitFrame) {
 	if instruction := bytecode.Decode(m.Bytecode.Slice(), position.BCI); !entering {
 		var kinds bytecode.Frame
 		tr.slotTypes(m).Before(position.BCI, &kinds)
-		line("%3d: %-32s locals [%s] stack [%s]", position.BCI, spellInstruction(m, instruction),
+		line("%3d: %-32s locals [%s] stack [%s]", position.BCI, SpellInstruction(m, instruction),
 			spellSlots(t, frame, 0, kinds.Locals), spellSlots(t, frame, int(m.MaxLocals), kinds.Stack))
 		if instruction.Op.Is(bytecode.Returns) {
 			pop("")
@@ -94,8 +94,8 @@ func (tr *tracer) slotTypes(m *layout.Method) *bytecode.SlotTypes {
 	return tr.types[m]
 }
 
-// spellInstruction returns an instruction much as javap shows it, with names in place of constant-pool indexes.
-func spellInstruction(m *layout.Method, in bytecode.Instruction) string {
+// SpellInstruction returns an instruction much as javap shows it, with names in place of constant-pool indexes.
+func SpellInstruction(m *layout.Method, in bytecode.Instruction) string {
 	op := bytecode.Op(m.Bytecode.Slice()[in.BCI])
 	if op == bytecode.Wide {
 		op = in.Op

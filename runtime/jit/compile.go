@@ -10,8 +10,10 @@ import (
 
 	"cortado/backend/amd64"
 	"cortado/frontend/translate"
+	"cortado/runtime/explain"
 	"cortado/runtime/layout"
 	"cortado/runtime/options"
+	"cortado/runtime/profile"
 	"cortado/runtime/thread"
 	"cortado/ssa"
 )
@@ -31,8 +33,10 @@ type compilation struct {
 	task
 	number  uint32
 	phases  [numPhases]time.Duration
-	bytes   int          // of bytecode, inlined methods included
-	listing bytes.Buffer // what the printing flags asked for
+	bytes   int                  // of bytecode, inlined methods included
+	listing bytes.Buffer         // what the printing flags asked for
+	record  *explain.Compilation // if -XX:Explain asks for one
+	origins []profile.Origin     // under -XX:Profile
 }
 
 // A phase is a part of a compilation that -XX:+CITime times.
@@ -76,6 +80,7 @@ func (w *worker) run(next func() task) bool {
 		return false
 	}
 	c.number = atomic.AddUint32(&j.vm.Globals.CodeCache.Compilations, 1)
+	j.report.beginExplaining(c)
 	u, err := w.compile(c)
 	var code *layout.Code
 	w.holding(func() {
@@ -135,12 +140,11 @@ func (w *worker) compile(c *compilation) (u *unit, err error) {
 	if j.prints(options.PrintInlining, c.method) {
 		printInlining(&c.listing, f)
 	}
-	lap(phaseOptimize)
-	settings := amd64.Options{Verify: j.options.Bool(options.VerifyJIT)}
-	if j.prints(options.PrintAssembly, c.method) {
-		settings.Listing = &c.listing
+	if c.record != nil {
+		c.record.AddRemarks(f)
 	}
-	output, err := w.backend.Compile(f, &w.oracle, settings)
+	lap(phaseOptimize)
+	output, err := w.backend.Compile(f, &w.oracle, w.backendOptions(c))
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +165,7 @@ func (w *worker) request(c *compilation) translate.Request {
 		MaxInlineSize: o.Int(options.MaxInlineSize), FreqInlineSize: o.Int(options.FreqInlineSize),
 		MaxInlineLevel: o.Int(options.MaxInlineLevel),
 		HasOwnEntry:    j.interpreter.HasOwnEntry,
-		Explain:        j.prints(options.PrintInlining, c.method),
+		Explain:        j.prints(options.PrintInlining, c.method) || c.record != nil,
 	}}
 	if o.HasCommand(options.CommandInline) || o.HasCommand(options.CommandDontInline) || o.HasCommand(options.CommandExclude) {
 		r.Command = j.inliningCommand
@@ -193,6 +197,37 @@ func (w *worker) passOptions(c *compilation) *ssa.Options {
 	}
 	if j.prints(options.PrintIR, c.method) {
 		o.Dump = func(pass string, f *ssa.Func) { fmt.Fprintf(&c.listing, "# after %s\n%s\n", pass, f) }
+	} else if c.record != nil {
+		o.Dump = c.record.AddStage
 	}
 	return o
 }
+
+func (w *worker) backendOptions(c *compilation) amd64.Options {
+	j, f := w.jit, &w.function
+	o := amd64.Options{Verify: j.options.Bool(options.VerifyJIT)}
+	if j.prints(options.PrintAssembly, c.method) {
+		o.Listing = func(line string, _ *ssa.Value) { c.listing.WriteString(line + "\n") }
+	} else if c.record != nil {
+		o.Listing = func(line string, v *ssa.Value) { c.record.AddMachineLine(f, line, v) }
+	}
+	if j.report.profiler != nil {
+		o.Origin = func(offset int, v *ssa.Value) {
+			c.origins = append(c.origins, profile.Origin{Offset: uint32(offset), Positions: w.positionsOf(v)})
+		}
+	}
+	return o
+}
+
+// positionsOf returns where a value comes from, innermost method first.
+func (w *worker) positionsOf(v *ssa.Value) (positions []thread.Position) {
+	for at := v.Pos; ; at = w.function.Scopes[at.Scope].Caller {
+		m := w.oracle.method(uint32(w.function.Scopes[at.Scope].Method))
+		if positions = append(positions, thread.Position{Method: m, BCI: int(at.BCI)}); at.Scope == 0 {
+			return positions
+		}
+	}
+}
+
+// ReportTo has the compiler tell a profiler where its code comes from.
+func (j *JIT) ReportTo(p *profile.Profiler) { j.report.profiler = p }

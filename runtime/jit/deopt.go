@@ -65,7 +65,7 @@ func resultKind(m *layout.Method, bci int) bytecode.Kind {
 
 func (d *deoptimizer) run(reason ssa.Reason) {
 	j, t, code := d.jit, d.thread, d.frame.Code
-	j.report.deoptimized(code, d.scope(), reason.String())
+	j.report.deoptimized(code, d.frame.Site, reason)
 	if reason != ssa.ReasonNone {
 		d.giveUp(reason)
 	}

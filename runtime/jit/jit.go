@@ -25,7 +25,7 @@ type JIT struct {
 	features    masm.Features
 	passesOff   []string
 	policy      policy
-	warm *warmCache // nil if it is not used
+	warm        *warmCache // nil if it is not used
 	report      report
 
 	mu        sync.Mutex

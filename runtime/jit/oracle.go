@@ -11,11 +11,11 @@ import (
 // not logged: the code that is made for it works whatever the answer becomes.
 type oracle struct {
 	inquiry
-	worker  *worker
-	history *layout.History // of the method being compiled
-	answers map[question]answer
+	worker   *worker
+	history  *layout.History // of the method being compiled
+	answers  map[question]answer
 	profiles map[*layout.Method]savedProfile
-	log     []fact
+	log      []fact
 }
 
 func (o *oracle) open(w *worker, m *layout.Method) {

@@ -51,7 +51,9 @@ func historyOf(m *layout.Method) *layout.History {
 }
 
 // firstCall starts a method's counters.
-func (j *JIT) firstCall(_ *thread.Thread, m *layout.Method) { j.arm(m, j.policy.calls, j.policy.backEdges) }
+func (j *JIT) firstCall(_ *thread.Thread, m *layout.Method) {
+	j.arm(m, j.policy.calls, j.policy.backEdges)
+}
 
 // arm has m compiled after so many more calls or back edges. If the warm cache has code for it, that is tried sooner.
 func (j *JIT) arm(m *layout.Method, calls, backEdges int32) {

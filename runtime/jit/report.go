@@ -1,6 +1,7 @@
 package jit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,8 +10,10 @@ import (
 	"sync"
 	"time"
 
+	"cortado/runtime/explain"
 	"cortado/runtime/layout"
 	"cortado/runtime/options"
+	"cortado/runtime/profile"
 	"cortado/runtime/thread"
 	"cortado/ssa"
 )
@@ -52,6 +55,10 @@ type report struct {
 	start   time.Time
 	perfMap io.Writer
 	totals  Statistics
+
+	page      *explain.Page // under -XX:Explain
+	explained options.Pattern
+	profiler  *profile.Profiler
 }
 
 // failureStatus is the exit status when a compilation fails under -XX:+VerifyJIT.
@@ -59,6 +66,7 @@ const failureStatus = 134
 
 func (r *report) open(vm *thread.VM) error {
 	r.vm, r.start = vm, time.Now()
+	r.openPage()
 	if vm.Options.Bool(options.CITime) {
 		vm.AtHalt(r.printTotals)
 	}
@@ -137,6 +145,12 @@ func (r *report) compiled(c *compilation, code *layout.Code, err error) {
 		first, _, _ := strings.Cut(err.Error(), "\n")
 		remark = "COMPILE SKIPPED: " + first
 	}
+	if c.record != nil {
+		r.page.End(c.record, cmp.Or(remark, fmt.Sprintf("%d bytes of bytecode", c.bytes)))
+	}
+	if r.profiler != nil && code != nil {
+		r.profiler.Describe(code, c.origins)
+	}
 	r.line(c.number, c.method, c.loop, remark)
 	_, _ = c.listing.WriteTo(os.Stdout) // as for any print
 	if errors.Is(err, errBug) && r.vm.Options.Bool(options.VerifyJIT) {
@@ -165,15 +179,22 @@ func (r *report) retired(code *layout.Code, why string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.totals.Retirements++
+	if r.page != nil {
+		r.page.Retired(code, why)
+	}
 	r.vm.Totals.CodeBytes.Add(-int64(code.Size))
 	r.line(code.Number, code.Method.Get(), int(code.Loop), "made not entrant: "+why)
 }
 
-func (r *report) deoptimized(code *layout.Code, at *layout.Scope, why string) {
+func (r *report) deoptimized(code *layout.Code, site *layout.Site, why ssa.Reason) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.totals.Deoptimizations++
+	if r.page != nil {
+		r.page.Deoptimized(code, int32(site.Scope), why)
+	}
 	if r.vm.Options.Bool(options.TraceDeoptimization) {
+		at := &code.Scopes.Slice()[site.Scope]
 		m := at.Method.Get()
 		fmt.Fprintf(os.Stdout, "%7d %4d deoptimised %s: %s in %s at bytecode %d, line %d\n", time.Since(r.start).Milliseconds(),
 			code.Number, title(code.Method.Get(), int(code.Loop)), why, m, at.BCI, m.LineAt(int(at.BCI)))

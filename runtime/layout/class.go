@@ -106,7 +106,7 @@ type Class struct {
 	// Depth is the index that this class has in the Display of each of its subclasses. It is DisplayDepth for
 	// interfaces and deeper classes, which are found in Supertypes, and for arrays, which are compared by element.
 	Depth   uint8
-	RefMap uint64 // a bit for each 4 bytes of an instance, as far as 64 go, that is set for those in RefRuns
+	RefMap  uint64       // a bit for each 4 bytes of an instance, as far as 64 go, that is set for those in RefRuns
 	RefRuns Span[RefRun] // the reference fields of an instance, inherited ones too
 	Display [DisplayDepth]Link[Class]
 

@@ -53,18 +53,18 @@ type Assumption struct {
 
 // A History is what the JIT remembers of a method.
 type History struct {
-	Loops       Link[Code] // its on-stack replacements, through Code.NextLoop
-	Traps       Link[Trap]
+	Loops Link[Code] // its on-stack replacements, through Code.NextLoop
+	Traps Link[Trap]
 	// CallsDue and BackEdgesDue are the counts at which the method is compiled. Its counters overflow sooner while the
 	// warm cache has code for it.
 	CallsDue, BackEdgesDue uint32
-	BackEdgesAtInstall uint32 // the count when the method last got code. Back edges since then are those of older frames
-	Retirements uint16 // how often code compiled for it has been given up
-	Retargets   uint8  // how many of those were because a call site changed
-	Queued      bool   // it is waiting to be compiled, or being compiled
-	LoopQueued  bool   // so is one of its loops
-	Refused     bool   // it stays interpreted
-	LoopRefused bool   // so do its loops
+	BackEdgesAtInstall     uint32 // the count when the method last got code. Back edges since then are those of older frames
+	Retirements            uint16 // how often code compiled for it has been given up
+	Retargets              uint8  // how many of those were because a call site changed
+	Queued                 bool   // it is waiting to be compiled, or being compiled
+	LoopQueued             bool   // so is one of its loops
+	Refused                bool   // it stays interpreted
+	LoopRefused            bool   // so do its loops
 }
 
 // A Trap counts the deoptimisations for one reason at one bytecode.

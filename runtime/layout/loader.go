@@ -90,11 +90,11 @@ type ClassTables struct {
 	System, Cloneable, Serializable Link[Class]
 	Fields                          JDKFields
 
-	SymbolArena Link[Arena]
-	Symbols     Table
-	Strings     Table // the Ref of each interned string; weak
+	SymbolArena  Link[Arena]
+	Symbols      Table
+	Strings      Table // the Ref of each interned string; weak
 	Fingerprints Table // each class that is not an array, by the upper half of its fingerprint
-	Polymorphic Table // each MethodPolymorphic method
+	Polymorphic  Table // each MethodPolymorphic method
 
 	NoSupertypes Link[Supertype]    // the table of every class that needs no row
 	NoMethods    Link[Link[Method]] // the Methods of every row that has not been used

@@ -65,6 +65,7 @@ const (
 	CompileCommand TextFlag = iota
 	DisablePasses
 	Explain
+	ExplainFile
 	HeapDumpPath
 	Profile
 
@@ -136,6 +137,7 @@ var table = [flagCount]row{
 	CompileCommand: {name: "CompileCommand", kind: listKind, help: "`exclude`, `compileonly`, `inline`, `dontinline` or `print`, a comma, and a method pattern"},
 	DisablePasses:  {name: "DisablePasses", kind: textKind, tunes: true, help: "comma-separated names of optimisation passes to skip"},
 	Explain:        {name: "Explain", kind: textKind, tunes: true, help: "write an HTML page on how the methods matching this pattern were compiled"},
+	ExplainFile:    {name: "ExplainFile", kind: textKind, help: "the page that Explain writes; explain.html if empty"},
 	HeapDumpPath:   {name: "HeapDumpPath", kind: textKind, help: "file or folder for the heap dump; by default `java_pidPID.hprof`"},
-	Profile:        {name: "Profile", kind: textKind, help: "write a sampling profile of Java code to this file, in pprof's format"},
+	Profile:        {name: "Profile", kind: textKind, tunes: true, help: "write a sampling profile of Java code to this file, in pprof's format"},
 }

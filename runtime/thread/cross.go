@@ -1,6 +1,7 @@
 package thread
 
 import (
+	"errors"
 	"fmt"
 	"sync"
 	"unsafe"
@@ -137,22 +138,30 @@ var faultHandlerOnce struct {
 	err error
 }
 
-// installFaultHandler puts faultHandler in front of Go's own, with Go's flags and signal stack.
+// installFaultHandler puts faultHandler in front of Go's own.
 func installFaultHandler() error {
 	faultHandlerOnce.Do(func() {
+		var action sigaction
+		_ = swapAction(unix.SIGSEGV, nil, &action) // HandleSignal reports a failure of the same call
+		goFaultHandler = action.handler
 		for _, signal := range [...]unix.Signal{unix.SIGSEGV, unix.SIGBUS, unix.SIGILL, unix.SIGFPE, unix.SIGTRAP} {
-			var action sigaction
-			errno := swapAction(signal, nil, &action)
-			if errno == 0 {
-				goFaultHandler, action.handler = action.handler, addressOfFaultHandler()
-				errno = swapAction(signal, &action, nil)
-			}
-			if errno != 0 {
-				faultHandlerOnce.err = fmt.Errorf("cannot handle %v: %w", signal, errno)
-			}
+			faultHandlerOnce.err = errors.Join(faultHandlerOnce.err, HandleSignal(signal, addressOfFaultHandler()))
 		}
 	})
 	return faultHandlerOnce.err
+}
+
+// HandleSignal makes a function in assembly the handler of a signal, in place of Go's and on Go's signal stack.
+func HandleSignal(signal unix.Signal, handler uintptr) error {
+	var action sigaction
+	errno := swapAction(unix.SIGSEGV, nil, &action)
+	if action.handler = handler; errno == 0 {
+		errno = swapAction(signal, &action, nil)
+	}
+	if errno != 0 {
+		return fmt.Errorf("cannot handle %v: %w", signal, errno)
+	}
+	return nil
 }
 
 func swapAction(signal unix.Signal, action, old *sigaction) unix.Errno {

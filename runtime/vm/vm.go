@@ -14,6 +14,7 @@ import (
 	"cortado/runtime/jit"
 	"cortado/runtime/native"
 	"cortado/runtime/options"
+	"cortado/runtime/profile"
 	"cortado/runtime/release"
 	"cortado/runtime/thread"
 )
@@ -38,6 +39,9 @@ func New(o *options.Options) (*VM, error) {
 	runtime.LockOSThread()
 	v, err := assemble(o, mapImage)
 	if err != nil {
+		return nil, err
+	}
+	if err := v.startProfiler(); err != nil {
 		return nil, err
 	}
 	if err := v.start(); err != nil {
@@ -103,4 +107,16 @@ func openBoot(jdk *classpath.JDK, o *options.Options) (*classpath.Boot, error) {
 		}
 	}
 	return source, nil
+}
+
+func (v *VM) startProfiler() error {
+	path := v.shared.Options.Text(options.Profile)
+	if path == "" {
+		return nil
+	}
+	profiler, err := profile.Start(v.shared, path)
+	if err == nil && v.compiler != nil {
+		v.compiler.ReportTo(profiler)
+	}
+	return err
 }
