@@ -38,7 +38,7 @@ type scratch struct {
 }
 
 // maxTrips bounds the estimate of how often a loop runs for each entry.
-const maxTrips = 1000
+const maxTrips = 1e6
 
 // Analyze drops unreachable blocks, orders the rest, and finds dominators, loops and frequencies.
 // A pass that changes edges calls it before it returns.
@@ -222,17 +222,19 @@ func (f *Func) groupLoops() {
 	f.Blocks, f.scratch.order = order, f.Blocks
 }
 
-// findFrequencies finds each loop's trip count from the chance of coming back to its header, inner loops first.
+// findFrequencies finds each loop's trip count from the chance of leaving it, inner loops first.
 func (f *Func) findFrequencies() {
 	for _, l := range slices.Backward(f.Loops) {
 		spread(l.Blocks)
-		var back float32
-		for _, pred := range l.Header.Preds {
-			if l.Contains(pred) {
-				back += pred.Freq * pred.Odds[pred.SuccIndex(l.Header)]
+		var leaving float32
+		for _, b := range l.Blocks {
+			for i, succ := range b.Succs {
+				if !l.Contains(succ) {
+					leaving += b.Freq * b.Odds[i]
+				}
 			}
 		}
-		l.trips = 1 / max(1-back, 1.0/maxTrips)
+		l.trips = 1 / max(leaving, 1.0/maxTrips)
 	}
 	spread(f.Blocks)
 }

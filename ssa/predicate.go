@@ -2,8 +2,9 @@ package ssa
 
 import "slices"
 
-// fewTrips is the number of iterations below which work before a loop does not pay.
-const fewTrips = 4
+// fewTrips is the number of runs of a header below which work before its loop does not pay. It is low, because a profile
+// often shows only the first and shortest uses of a loop.
+const fewTrips = 1.9
 
 // predicate replaces the bounds checks of counted loops by checks of their first and last iterations, and drops the
 // polls of the loops that are sure to end soon.

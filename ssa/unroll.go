@@ -56,7 +56,7 @@ func unroll(f *Func, o *Options) {
 		if !ok || !l.Inner || l.any(func(v *Value) bool { return isCall(v) || v.Op.Has(Throws) }) || !l.canCopy() {
 			return false
 		}
-		most := min(o.MaxUnroll, 4, unrolledSize/max(l.size()-2, 1), int(l.trips()/fewTrips))
+		most := min(o.MaxUnroll, 4, unrolledSize/max(l.size()-2, 1), int(l.trips()/4))
 		if most < 2 {
 			return false
 		}
@@ -131,7 +131,7 @@ func (l *counted) expectTrips(trips float32) {
 func unswitch(f *Func, _ *Options) {
 	f.copyLoops(func(loop *Loop) bool {
 		n, ok := f.nestOf(loop)
-		if !ok || !n.Inner || n.trips() < 2*fewTrips || n.size() > unswitchedSize || n.any(isCall) || !n.canCopy() {
+		if !ok || !n.Inner || n.trips() < 8 || n.size() > unswitchedSize || n.any(isCall) || !n.canCopy() {
 			return false
 		}
 		for _, b := range n.Blocks {

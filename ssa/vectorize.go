@@ -14,7 +14,7 @@ const vectorBytes = 32
 const (
 	mostVectorBlocks  = 14
 	mostVectorValues  = 160
-	fewestVectorTrips = 10
+	fewestVectorTrips = 6
 )
 
 // A plan is what the vectoriser has found out about one loop.
@@ -238,7 +238,7 @@ func (p *plan) chooseLanes() (narrow, wide int) {
 	for size := len(trial.body.block.Values); wide < 4*narrow && 2*size*wide/narrow <= enough; {
 		wide *= 2
 	}
-	for wide > narrow && float32(wide) > p.trips() {
+	for wide > narrow && float32(wide) > 2*p.trips() {
 		wide /= 2
 	}
 	return narrow, wide

@@ -2,6 +2,7 @@ package amd64
 
 import (
 	"math"
+	"slices"
 
 	"cortado/backend/amd64/asm"
 	"cortado/runtime/layout"
@@ -33,7 +34,14 @@ func (l *lowerer) control(v *ssa.Value) {
 	}
 }
 
-func (e *emitter) jump() { e.jumpTo(e.target(e.block.Succs[0])) }
+func (e *emitter) jump() {
+	if b := e.target(e.block.Succs[0]); e.isWorthRepeating(b) {
+		e.block = b
+		e.emitBody(b)
+	} else {
+		e.jumpTo(b)
+	}
+}
 
 func (e *emitter) leave() {
 	e.leaveVectors()
@@ -108,8 +116,10 @@ type jumpTable struct {
 }
 
 func (e *emitter) jumpThroughTable(cases []ssa.Case) {
-	table := jumpTable{e.NewLabel(), e.block, cases}
-	e.jumpTables = append(e.jumpTables, table)
+	i := slices.IndexFunc(e.jumpTables, func(t jumpTable) bool { return &t.cases[0] == &cases[0] })
+	if i < 0 {
+		i, e.jumpTables = len(e.jumpTables), append(e.jumpTables, jumpTable{e.NewLabel(), e.block, cases})
+	}
 	index, base, target, first := e.input(0), e.temp(0), e.temp(1), cases[0].Key
 	if first != 0 {
 		e.LEAL(target, asm.At(index, -first))
@@ -117,7 +127,7 @@ func (e *emitter) jumpThroughTable(cases []ssa.Case) {
 	}
 	e.CMPL(index, asm.Imm(cases[len(cases)-1].Key-first))
 	e.JumpIf(asm.Above, e.successor(0))
-	e.LEAQ(base, asm.AtLabel(table.label))
+	e.LEAQ(base, asm.AtLabel(e.jumpTables[i].label))
 	e.MOVLQSX(target, asm.Indexed(base, index, 4, 0))
 	e.ADDQ(target, base)
 	e.JumpIndirect(target)

@@ -99,6 +99,10 @@ func (e *emitter) emitBlock(b *ssa.Block) {
 	}
 	e.Bind(e.label(b))
 	e.annotateBlock()
+	e.emitBody(b)
+}
+
+func (e *emitter) emitBody(b *ssa.Block) {
 	for _, phi := range b.Phis {
 		if m, ok := e.StoreOfPhi(phi); ok {
 			e.move(&m, false)

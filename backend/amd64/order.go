@@ -17,8 +17,11 @@ type placement struct {
 	align  bool
 }
 
-// A block is cold if it runs less than this share as often as its loop's header, or as the entry.
-const coldShare = 1.0 / 64
+// A block is cold if it runs less than a share as often as its loop's header or the entry, or is the rare way of a branch.
+const (
+	coldShare = 1.0 / 64
+	rareShare = 1.0 / 16
+)
 
 // orderBlocks chooses the order of the code: likely successors fall through, loops have their test at the bottom,
 // empty blocks are left out and cold ones go last.
@@ -48,21 +51,46 @@ func (e *emitter) orderBlocks() {
 }
 
 func (e *emitter) isCold(b *ssa.Block) bool {
-	reference := float32(1)
-	if b.IsHeader() {
-		return e.placements[b.Idom.Index].cold && b.Freq < 1
-	} else if b.Loop != nil {
-		if reference = b.Loop.Header.Freq; e.placements[b.Loop.Header.Index].cold {
-			return true
-		}
+	warm := func(pred *ssa.Block) bool { return pred.Index < b.Index && !e.placements[pred.Index].cold }
+	switch idom := b.Idom; {
+	case b.Index <= 1:
+		return false
+	case !slices.ContainsFunc(b.Preds, warm):
+		return !b.IsHeader() || b.Freq < 1
+	case b.Loop == idom.Loop && idom.Control().Op == ssa.OpIf && b.Freq < idom.Freq*rareShare:
+		return true
+	case b.Loop != nil:
+		return b.Freq < b.Loop.Header.Freq*coldShare
 	}
-	return b.Freq < reference*coldShare && (b.Loop != nil || !e.followsLoop(b)) || b.Control().Op == ssa.OpDeoptimize && b.Index > 1
+	return b.Freq < coldShare || b.Control().Op == ssa.OpDeoptimize
 }
 
-// followsLoop reports whether b seems rare only because a long loop before it is assumed to end early or never.
-func (e *emitter) followsLoop(b *ssa.Block) bool {
-	idom := b.Idom
-	return !e.placements[idom.Index].cold && idom.Loop == nil && b.Freq >= idom.Freq/2
+// The most instructions that are repeated in place of a jump to them. A switch gains most, since the processor
+// predicts each copy by itself.
+const (
+	repeatedBranch = 4
+	repeatedSwitch = 10
+)
+
+// isWorthRepeating reports whether the current block should end with a copy of b rather than jump to it.
+func (e *emitter) isWorthRepeating(b *ssa.Block) bool {
+	limit := int32(repeatedBranch)
+	switch op := b.Control().Op; {
+	case b == e.next || e.placements[e.block.Index].cold || e.block.Freq < 0.25:
+		return false
+	case op == ssa.OpSwitch:
+		limit = repeatedSwitch
+	case op != ssa.OpIf && op != ssa.OpReturn || b.Control().Cond.IsTypeTest():
+		return false
+	}
+	for i := e.Blocks[b.Index].Start; i < e.Blocks[b.Index].End && limit >= 0; i++ {
+		if in := &e.Instructions[i]; in.Is(regalloc.Safepoint) {
+			return false
+		} else if !in.Is(regalloc.Dropped) {
+			limit -= 1 + in.Moves.End - in.Moves.Start
+		}
+	}
+	return limit >= 0
 }
 
 func (e *emitter) isEmpty(b *ssa.Block) bool {
@@ -134,8 +162,8 @@ func (e *emitter) rotateLoops() {
 			}
 		}
 		// The loop's last test that leaves it, and that most iterations reach, becomes its bottom.
-		for i := latch - 1; i >= first && hottest > loop.Header.Freq/2; i-- {
-			if b := e.order[i]; b.Loop == loop && b.Freq > loop.Header.Freq/2 && e.exitsTo(b, e.order[i+1]) {
+		for i := latch - 1; i >= first && hottest > 0.4*loop.Header.Freq; i-- {
+			if b := e.order[i]; b.Loop == loop && b.Freq > 0.4*loop.Header.Freq && e.exitsTo(b, e.order[i+1]) {
 				rotate(e.order[first:latch+1], i+1-first)
 				break
 			}
