@@ -71,11 +71,11 @@ func (h *Heap) youngPause() {
 		defer h.verify()
 	}
 	c := h.beginPause(false, CauseAllocation)
-	aged, allocated := h.survivors, h.edenTop.Load()-h.eden.Start
+	aged := h.survivors
 	promoted := h.collectYoung()
 	h.emptyEden(aged)
 	h.endPause(c)
-	h.policy.afterYoung(youngOutcome{c.Start, c.Duration, allocated, aged.size(), h.survivors.size(), promoted, h.used()})
+	h.policy.afterYoung(youngOutcome{c.Start.Add(c.Duration), c.cost, aged.size(), h.survivors.size(), promoted, h.used()})
 }
 
 // fullPause reports whether soft references kept anything alive.
@@ -85,11 +85,11 @@ func (h *Heap) fullPause(cause Cause, softLife time.Duration, need uintptr) bool
 		defer h.verify()
 	}
 	c := h.beginPause(true, cause)
-	aged, before := h.survivors, h.tenured()
+	aged, before := h.survivors, h.old.size()
 	soft := h.collectFull(softLife, false)
 	h.emptyEden(aged)
 	h.endPause(c)
-	h.policy.afterFull(fullOutcome{cause, c.Start, c.Duration, before, h.used() + need, h.metadataUsed()})
+	h.policy.afterFull(fullOutcome{cause, c.Start.Add(c.Duration), c.cost, before, h.old.size(), h.used() + need, h.metadataUsed()})
 	return soft
 }
 
@@ -102,9 +102,6 @@ func (h *Heap) emptyEden(aged Extent) {
 	}
 	h.edenTop.Store(h.eden.Start)
 }
-
-// tenured returns the bytes that only a full collection can free.
-func (h *Heap) tenured() uintptr { return h.old.size() + h.large.used - h.large.young }
 
 // used returns the bytes of all objects outside eden and the pinned space.
 func (h *Heap) used() uintptr {

@@ -39,7 +39,7 @@ type Heap struct {
 
 	policy     policy
 	statistics Statistics
-	observer   func(Totals)
+	observers  []func(Totals)
 	soft       atomic.Pointer[softClock]
 	softTime   time.Time // what the soft clock stands for
 }

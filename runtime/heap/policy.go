@@ -8,7 +8,11 @@ type policy struct {
 	edenSize, largestEden uintptr
 	survivorSize          uintptr
 	tenure                uint8 // the age at which objects are promoted
-	eagerPauses           int   // young collections to go that promote at once
+	eagerPauses, eagerRun int   // young collections that promote at once: those to go, and the length of the last run
+
+	lasting    float64 // the share of young survivors that survive again
+	lastingOld float64 // the share of what was promoted that the last full collection found alive
+	promoted   uintptr // since then
 
 	leastFullAt, fullAt uintptr // the size of the heap, without the young space, that starts a full collection
 	metadataUsed        uintptr // after the last full collection
@@ -30,6 +34,11 @@ const (
 	// memoryPrice is the share of its time that a program will pay to halve its memory.
 	memoryPrice = 0.12
 
+	// copyCost is about the most nanoseconds that copying a byte takes.
+	copyCost        = 2.0
+	leastWindow     = 5 * time.Millisecond
+	longestEagerRun = 31
+
 	leastFullAt     = 16 << 20
 	mostScarcePause = 4
 )
@@ -37,7 +46,7 @@ const (
 func survivorSizeFor(eden uintptr) uintptr { return max(eden/3, 4*copyBufferSize) }
 
 func newPolicy(c Config) policy {
-	p := policy{largestEden: min(c.MaxSize/3, largestEden), tenure: maxAge, leastFullAt: max(c.InitialSize, leastFullAt)}
+	p := policy{largestEden: min(c.MaxSize/3, largestEden), tenure: 1, lasting: 1, lastingOld: 1, leastFullAt: max(c.InitialSize, leastFullAt)}
 	p.fullAt, p.windowStart, p.lastFull = p.leastFullAt, time.Now(), time.Now()
 	p.resizeEden(max(smallestEden, c.InitialSize/8))
 	if c.YoungSize > 0 {
@@ -64,67 +73,79 @@ func (p *policy) largeAllowance(inUse uintptr) uintptr { return max(p.edenSize, 
 
 // A youngOutcome is what a young collection did, in bytes.
 type youngOutcome struct {
-	start     time.Time
-	pause     time.Duration
-	allocated uintptr // in eden
-	aged      uintptr // in the survivor space before
-	survived  uintptr // in the survivor space after
-	promoted  uintptr
-	used      uintptr
+	end      time.Time
+	pause    time.Duration
+	aged     uintptr // in the survivor space before
+	survived uintptr // in the survivor space after
+	promoted uintptr
+	used     uintptr
 }
 
 func (p *policy) afterYoung(o youngOutcome) {
+	p.promoted += o.promoted
+	if p.tenure == 1 && o.aged > 0 {
+		p.lasting = min(float64(o.promoted)/float64(o.aged), 1)
+	}
 	p.chooseTenure(o)
-	p.windowCost += o.pause
+
+	// A larger eden saves nothing on objects that go on living, wherever they are copied to.
+	copying := float64(o.survived+o.promoted) * copyCost
+	p.windowCost += o.pause - time.Duration(min(copying, float64(o.pause))*min(p.lasting, p.lastingOld))
 	p.windowPauses++
-	end := o.start.Add(o.pause)
-	if p.fixedEden || p.windowPauses < 3 {
-		return
+	if elapsed := o.end.Sub(p.windowStart); p.windowPauses >= 3 && elapsed > leastWindow {
+		p.weighEden(float64(p.windowCost)/float64(elapsed), o.used)
+		p.windowStart, p.windowCost, p.windowPauses = o.end, 0, 0
 	}
-	// Doubling eden at best halves the time spent here. That is weighed against the share of memory that it adds.
-	overhead := float64(p.windowCost) / float64(end.Sub(p.windowStart))
-	price := 2 * memoryPrice * float64(p.edenSize) / float64(baseFootprint+o.used+p.edenSize)
-	if overhead > price {
-		p.resizeEden(2*p.edenSize + smallPages)
-	} else if overhead < price/8 && p.edenSize > smallestEden {
-		p.resizeEden(max(smallestEden, alignDown(p.edenSize/2, hugePage)+smallPages))
-	}
-	p.windowStart, p.windowCost, p.windowPauses = end, 0, 0
 }
 
-// chooseTenure keeps survivors young for as long as that is cheap, and not at all while they all go on living.
-func (p *policy) chooseTenure(o youngOutcome) {
-	crowded := o.survived > p.survivorSize/2
+// weighEden sets the share of time that doubling eden might save, which is half of the overhead, against the share of
+// memory that it would add.
+func (p *policy) weighEden(overhead float64, used uintptr) {
+	price := 2 * memoryPrice * float64(p.edenSize) / float64(baseFootprint+used+p.edenSize)
 	switch {
-	case p.eagerPauses > 0:
-		if p.eagerPauses--; p.eagerPauses == 0 || o.promoted < p.survivorSize/2 {
-			p.eagerPauses, p.tenure = 0, 1
-		}
-	case p.tenure == 1 && crowded && o.aged > 0 && o.promoted > o.aged/8*7:
-		p.eagerPauses, p.tenure = 8, 0
-	case o.survived > p.survivorSize/8:
-		p.tenure = 1
+	case p.fixedEden:
+	case overhead > price:
+		p.resizeEden(2*p.edenSize + smallPages)
+	case overhead < price/8:
+		p.resizeEden(max(smallestEden, alignDown(p.edenSize/2, hugePage)+smallPages))
+	}
+}
+
+// chooseTenure keeps survivors young for as long as that is cheap, and not at all while they go on living.
+func (p *policy) chooseTenure(o youngOutcome) {
+	few := o.survived+o.promoted < p.edenSize/32
+	switch {
+	case few:
+		p.tenure, p.eagerPauses, p.eagerRun = min(p.tenure+1, maxAge), 0, 0
+	case p.eagerPauses > 1:
+		p.eagerPauses--
+	case p.tenure == 1 && o.aged > 0 && p.lasting > 0.7:
+		p.eagerRun = min(2*p.eagerRun+3, longestEagerRun)
+		p.tenure, p.eagerPauses = 0, p.eagerRun
 	default:
-		p.tenure = min(p.tenure+1, maxAge)
+		p.tenure, p.eagerPauses = 1, 0
 	}
 }
 
 // A fullOutcome is what a full collection did, in bytes.
 type fullOutcome struct {
-	cause    Cause
-	start    time.Time
-	pause    time.Duration
-	before   uintptr
-	live     uintptr
-	metadata uintptr
+	cause         Cause
+	end           time.Time
+	pause         time.Duration
+	before, after uintptr // in the old space
+	live          uintptr
+	metadata      uintptr
 }
 
 func (p *policy) afterFull(o fullOutcome) {
-	end := o.start.Add(o.pause)
-	overhead := float64(o.pause) / float64(end.Sub(p.lastFull))
+	overhead := float64(o.pause) / float64(o.end.Sub(p.lastFull))
 	growth := min(0.4+8*overhead, 1.2)
 	p.fullAt = max(p.leastFullAt, o.live+uintptr(float64(o.live)*growth))
-	p.metadataUsed, p.lastFull = o.metadata, end
+	if p.promoted > smallestEden {
+		p.lastingOld = 1 - min(float64(less(o.before, o.after))/float64(p.promoted), 1)
+	}
+	p.promoted = 0
+	p.metadataUsed, p.lastFull = o.metadata, o.end
 	if p.settled = 0; o.cause == CauseIdle {
 		p.settled = o.live
 		p.resizeEden(p.restingEden())

@@ -1,6 +1,10 @@
 package heap
 
-import "time"
+import (
+	"time"
+
+	"golang.org/x/sys/unix"
+)
 
 // A Pool is a part of the heap, as monitoring tools see it.
 type Pool uint8
@@ -40,6 +44,8 @@ type Collection struct {
 	Start         time.Time
 	Duration      time.Duration
 	Before, After Usages
+
+	cost time.Duration // the collecting thread's CPU time, which other processes cannot inflate
 }
 
 // Totals counts the collections of one kind.
@@ -98,7 +104,13 @@ func (h *Heap) notePeak(u Usages) {
 func (h *Heap) Observe(observer func(Totals)) {
 	h.lock.Lock()
 	defer h.lock.Unlock()
-	h.observer = observer
+	h.observers = append(h.observers, observer)
+}
+
+func threadTime() time.Duration {
+	var ts unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &ts) // the clock exists
+	return time.Duration(ts.Nano())
 }
 
 func (h *Heap) beginPause(full bool, cause Cause) *Collection {
@@ -106,7 +118,7 @@ func (h *Heap) beginPause(full bool, cause Cause) *Collection {
 	if full {
 		totals = &h.statistics.Full
 	}
-	totals.Last = Collection{Full: full, Cause: cause, Start: time.Now(), Before: h.usages()}
+	totals.Last = Collection{Full: full, Cause: cause, Start: time.Now(), Before: h.usages(), cost: -threadTime()}
 	h.notePeak(totals.Last.Before)
 	return &totals.Last
 }
@@ -115,6 +127,7 @@ func (h *Heap) endPause(c *Collection) {
 	now, s := time.Now(), &h.statistics
 	h.advanceSoftClock(now)
 	c.Duration, c.After = now.Sub(c.Start), h.usages()
+	c.cost = min(max(c.cost+threadTime(), 0), c.Duration)
 	totals, kind := &s.Young, "Young"
 	if c.Full {
 		totals, kind = &s.Full, "Full"
@@ -126,7 +139,7 @@ func (h *Heap) endPause(c *Collection) {
 	}
 	totals.Count++
 	totals.Time += c.Duration
-	if h.observer != nil {
-		h.observer(*totals)
+	for _, observer := range h.observers {
+		observer(*totals)
 	}
 }

@@ -33,6 +33,7 @@ func Main(o *options.Options) (status int, err error) {
 		return 1, err
 	}
 	defer v.Close()
+	keepGoHeapSmall(v.shared.Heap)
 	return v.Launch(&o.Launch)
 }
 
