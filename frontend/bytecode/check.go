@@ -19,19 +19,29 @@ func (f *Fault) Error() string { return f.Reason }
 func Check(m *Method, into Bits) (starts Bits, fault *Fault) {
 	code := m.Code
 	starts = append(into[:0], make(Bits, wordsFor(len(code)+1))...)
+	var buffer [128]int32
+	branches := buffer[:0]
 	for bci := 0; bci < len(code); {
 		starts.Add(bci)
-		next := CheckedNext(code, bci)
-		if next < 0 {
-			return starts, &Fault{bci, "Bad instruction"}
+		info := &ops[code[bci]]
+		next := bci + int(info.length)
+		if next == bci || next > len(code) {
+			if next = CheckedNext(code, bci); next < 0 {
+				return starts, &Fault{bci, "Bad instruction"}
+			}
+		}
+		if op := Op(code[bci]); info.flags&(Branches|Switches) != 0 {
+			branches = append(branches, int32(bci))
+		} else if info.flags&(LoadsLocal|StoresLocal) != 0 || op == Wide || op == Iinc || op == Ret {
+			if in := Decode(code, bci); int(in.Index)+max(1, in.Op.Kind().Slots()) > m.MaxLocals {
+				return starts, &Fault{bci, "Illegal local variable number"}
+			}
 		}
 		bci = next
 	}
-	for bci := 0; bci < len(code); bci = Next(code, bci) {
-		if op := Op(code[bci]); op.Is(Branches|Switches|LoadsLocal|StoresLocal) || op == Wide || op == Iinc || op == Ret {
-			if reason := checkOperands(m, Decode(code, bci), starts); reason != "" {
-				return starts, &Fault{bci, reason}
-			}
+	for _, bci := range branches {
+		if reason := checkTargets(code, Decode(code, int(bci)), starts); reason != "" {
+			return starts, &Fault{int(bci), reason}
 		}
 	}
 	return starts, checkHandlers(m, starts)
@@ -65,23 +75,24 @@ func variableLength(code []byte, bci int) int {
 	return 0
 }
 
-func checkOperands(m *Method, in Instruction, starts Bits) (reason string) {
-	if !in.Op.Is(Branches|Switches) && int(in.Index)+max(1, in.Op.Kind().Slots()) > m.MaxLocals {
-		return "Illegal local variable number"
+func checkTargets(code []byte, in Instruction, starts Bits) (reason string) {
+	const illegal = "Illegal target of jump or branch"
+	if !starts.Has(in.Target) {
+		return illegal
 	}
-	for target := range in.Targets(m.Code) {
+	if !in.Op.Is(Switches) {
+		return ""
+	}
+	table, previous := DecodeSwitch(code, in.BCI), int32(0)
+	for i := range table.Count {
+		key, target := table.Case(i)
 		if !starts.Has(target) {
-			return "Illegal target of jump or branch"
+			return illegal
 		}
-	}
-	if in.Op == Lookupswitch {
-		table := DecodeSwitch(m.Code, in.BCI)
-		for i := 1; i < table.Count; i++ {
-			previous, _ := table.Case(i - 1)
-			if key, _ := table.Case(i); key <= previous {
-				return "Bad lookupswitch instruction"
-			}
+		if i > 0 && key <= previous {
+			return "Bad lookupswitch instruction"
 		}
+		previous = key
 	}
 	return ""
 }

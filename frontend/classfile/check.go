@@ -29,7 +29,7 @@ type checker struct {
 	passed     []role // for each entry, the roles in which it is known to be legal: shared text is read once
 	bootstraps int    // how many bootstrap methods the pool needs
 	keys       [][2]string
-	locals     [2][]Local
+	variables, generics []uint64 // the keys of a method's LocalVariableTable and LocalVariableTypeTable rows
 }
 
 // Check applies the format checks to a parsed file. Its error is an [*Error].
@@ -220,7 +220,7 @@ func (c *checker) checkHeader() {
 		}
 		c.keys = append(c.keys, [2]string{c.Text(index)})
 	}
-	if key, found := duplicate(c.keys, compareKeys); found {
+	if key, found := duplicate(c.keys); found {
 		c.malformed("Duplicate interface name \"%s\"", key[0])
 	}
 }
@@ -247,15 +247,15 @@ func compareKeys(a, b [2]string) int {
 	return strings.Compare(a[1], b[1])
 }
 
-// duplicate sorts list and returns an element that occurs twice.
-func duplicate[T any](list []T, compare func(a, b T) int) (element T, found bool) {
-	slices.SortFunc(list, compare)
-	for i := 1; i < len(list); i++ {
-		if compare(list[i-1], list[i]) == 0 {
-			return list[i], true
+// duplicate sorts keys and returns one that occurs twice.
+func duplicate(keys [][2]string) (key [2]string, found bool) {
+	slices.SortFunc(keys, compareKeys)
+	for i := 1; i < len(keys); i++ {
+		if keys[i-1] == keys[i] {
+			return keys[i], true
 		}
 	}
-	return element, false
+	return key, false
 }
 
 func (c *checker) checkMembers(members []Member, what string, check func(*Member)) {
@@ -264,7 +264,7 @@ func (c *checker) checkMembers(members []Member, what string, check func(*Member
 		check(&members[i])
 		c.keys = append(c.keys, [2]string{c.Utf8(members[i].Name), c.Utf8(members[i].Descriptor)})
 	}
-	if key, found := duplicate(c.keys, compareKeys); found {
+	if key, found := duplicate(c.keys); found {
 		c.malformed("Duplicate %s name \"%s\" with signature \"%s\"", what, key[0], key[1])
 	}
 }

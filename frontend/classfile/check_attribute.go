@@ -1,7 +1,6 @@
 package classfile
 
 import (
-	"cmp"
 	"slices"
 
 	"cortado/frontend/bytecode"
@@ -75,9 +74,15 @@ func ruleFor(name string) int {
 	return -1
 }
 
+// Recognizes reports whether an attribute's name means anything in a file of this version. One that does not is never checked.
+func (f *File) Recognizes(name string) bool {
+	rule := ruleFor(name)
+	return rule < 0 || f.Major >= attributeRules[rule].since
+}
+
 // ClassAttribute returns the body of one of the class's attributes, or nil if it is absent or newer than the file's version.
 func (f *File) ClassAttribute(name string) []byte {
-	if rule := ruleFor(name); rule >= 0 && f.Major < attributeRules[rule].since {
+	if !f.Recognizes(name) {
 		return nil
 	}
 	return f.Attributes.Find(&f.Pool, name)
@@ -201,38 +206,46 @@ func (c *checker) checkCode(code Code, argumentSlots int) {
 			c.malformed("Catch type in exception table has bad constant type")
 		}
 	}
-	c.locals[0], c.locals[1] = c.locals[0][:0], c.locals[1][:0]
+	c.variables, c.generics = c.variables[:0], c.generics[:0]
 	c.checkAttributes(code.Attributes, site{place: onCode, code: code})
-	variables, generics := c.locals[0], c.locals[1]
-	if local, found := duplicate(variables, compareLocals); found && c.Major >= Java5 {
-		c.malformed("Duplicated LocalVariableTable attribute entry '%s'", c.Utf8(local.Name))
+	if key, found := duplicateKey(c.variables); found && c.Major >= Java5 {
+		c.malformed("Duplicated LocalVariableTable attribute entry '%s'", c.Utf8(uint16(key)))
 	}
-	for _, local := range generics {
-		if _, found := slices.BinarySearchFunc(variables, local, compareLocals); !found && len(variables) > 0 {
-			c.malformed("LVTT entry for '%s' does not match any LVT entry", c.Utf8(local.Name))
+	for _, key := range c.generics {
+		if _, found := slices.BinarySearch(c.variables, key); !found && len(c.variables) > 0 {
+			c.malformed("LVTT entry for '%s' does not match any LVT entry", c.Utf8(uint16(key)))
 		}
 	}
 }
 
-func compareLocals(a, b Local) int {
-	key := func(l Local) uint64 {
-		return uint64(l.Start)<<48 | uint64(l.Length)<<32 | uint64(l.Slot)<<16 | uint64(l.Name)
+// rowKey packs the fields that identify a row; the last can be had back by truncation.
+func rowKey(a, b, c, last uint16) uint64 {
+	return uint64(a)<<48 | uint64(b)<<32 | uint64(c)<<16 | uint64(last)
+}
+
+// duplicateKey sorts keys and returns one that occurs twice.
+func duplicateKey(keys []uint64) (key uint64, found bool) {
+	slices.Sort(keys)
+	for i := 1; i < len(keys); i++ {
+		if keys[i-1] == keys[i] {
+			return keys[i], true
+		}
 	}
-	return cmp.Compare(key(a), key(b))
+	return 0, false
 }
 
 func (c *checker) checkLocal(local Local, table string, code *Code) {
 	if int(local.Start) >= len(code.Bytes) || int(local.Start)+int(local.Length) > len(code.Bytes) {
 		c.malformed("Invalid pc %d or length %d in %s", local.Start, local.Length, table)
 	}
-	slots := 1
+	slots, key := 1, rowKey(local.Start, local.Length, local.Slot, local.Name)
 	if table == AttrLocalVariableTable {
 		slots = bytecode.KindOf(c.fieldSignature(local.Name, local.Descriptor)[0]).Slots()
-		c.locals[0] = append(c.locals[0], local)
+		c.variables = append(c.variables, key)
 	} else {
 		c.text(local.Name, asFieldName)
 		c.expectIn(table, local.Descriptor, TagUtf8)
-		c.locals[1] = append(c.locals[1], local)
+		c.generics = append(c.generics, key)
 	}
 	if int(local.Slot)+slots > int(code.MaxLocals) {
 		c.malformed("Invalid index %d in %s", local.Slot, table)
@@ -253,11 +266,11 @@ func (c *checker) checkInnerClasses(r *Reader) {
 			c.malformed("Outer class is an array class in InnerClasses attribute")
 		}
 		c.checkClassFlags(row.Flags)
-		seen = append(seen, uint64(row.Inner)<<48|uint64(row.Outer)<<32|uint64(row.Name)<<16|uint64(row.Flags))
+		seen = append(seen, rowKey(row.Inner, row.Outer, row.Name, uint16(row.Flags)))
 	}
 	if r.table(rowSize); c.Major < Java5 {
 		r.Rest = nil
-	} else if _, found := duplicate(seen, cmp.Compare); found {
+	} else if _, found := duplicateKey(seen); found {
 		c.malformed("Duplicate entry in InnerClasses attribute")
 	}
 }

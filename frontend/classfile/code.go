@@ -99,18 +99,3 @@ func readLocal(r *Reader) Local { return Local{r.U16(), r.U16(), r.U16(), r.U16(
 // LocalVariables yields the rows of a LocalVariableTable body.
 func LocalVariables(body []byte) iter.Seq[Local] { return rows(body, readLocal) }
 
-// Locals yields the rows of all of the code's LocalVariableTable attributes.
-func (c Code) Locals(pool *Pool) iter.Seq[Local] {
-	return func(yield func(Local) bool) {
-		for name, body := range c.Attributes.All(pool) {
-			if name != AttrLocalVariableTable {
-				continue
-			}
-			for local := range rows(body, readLocal) {
-				if !yield(local) {
-					return
-				}
-			}
-		}
-	}
-}

@@ -72,11 +72,16 @@ func (v *verifier) inferFrom(bci int) {
 // step applies the current instruction, and returns the next and whether control passes to it.
 func (v *verifier) step() (next int, reachable bool) {
 	in := bytecode.Decode(v.method.Code, v.bci)
-	v.dirty = v.dirty || v.guarded.Has(v.bci)
-	v.flowToHandlers()
-	v.execute(&in)
-	for target := range in.Targets(v.method.Code) {
-		v.flowTo(target, v.frame.stack)
+	if len(v.method.Handlers) > 0 {
+		v.dirty = v.dirty || v.guarded.Has(v.bci)
+		v.flowToHandlers()
+	}
+	if v.execute(&in); in.Op.Is(bytecode.Branches) {
+		v.flowTo(in.Target, v.frame.stack)
+	} else if in.Op.Is(bytecode.Switches) {
+		for target := range in.Targets(v.method.Code) {
+			v.flowTo(target, v.frame.stack)
+		}
 	}
 	return in.Next, !in.Op.Is(bytecode.Stops)
 }
@@ -103,7 +108,7 @@ func (v *verifier) flowTo(bci int, stack []vtype) {
 	target := v.recorded(bci)
 	switch {
 	case target == nil && v.inferring:
-		v.record(bci, frame{v.keep(v.frame.locals), v.keep(stack), v.frame.thisUninitialized})
+		v.record(bci, &frame{v.keep(v.frame.locals), v.keep(stack), v.frame.thisUninitialized})
 		v.pending.Add(bci)
 		return
 	case target == nil:

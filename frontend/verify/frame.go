@@ -27,8 +27,8 @@ func (v *verifier) keep(slots []vtype) []vtype {
 }
 
 // record makes f the frame of an instruction.
-func (v *verifier) record(bci int, f frame) {
-	v.frames = append(v.frames, f)
+func (v *verifier) record(bci int, f *frame) {
+	v.frames = append(v.frames, *f)
 	v.frameAt[bci] = int32(len(v.frames))
 }
 
@@ -44,7 +44,7 @@ func (v *verifier) recorded(bci int) *frame {
 func (v *verifier) resume(from *frame) {
 	v.spend(len(from.locals) + len(from.stack))
 	f := &v.frame
-	*f = frame{append(f.locals[:0], from.locals...), append(f.stack[:0], from.stack...), from.thisUninitialized}
+	f.locals, f.stack, f.thisUninitialized = append(f.locals[:0], from.locals...), append(f.stack[:0], from.stack...), from.thisUninitialized
 	v.dirty = true
 }
 

@@ -43,7 +43,7 @@ func (v *verifier) readStackMap(body []byte) {
 		case !v.starts.Has(bci):
 			v.fail("StackMapTable error: bad offset")
 		}
-		v.record(bci, f)
+		v.record(bci, &f)
 	}
 	if !r.Done() {
 		v.badStackMap("wrong attribute size")

@@ -56,12 +56,18 @@ type typeTable struct {
 	signatures []vtype  // for each method descriptor: the number of parameters, the result, the parameters
 }
 
-func newTypeTable(poolSize int) typeTable {
-	table := typeTable{numbers: make(map[string]vtype, poolSize/8), subtypes: map[[2]vtype]bool{}, entries: make([]uint32, poolSize)}
+// forgetTypes prepares the table for another class file.
+func (table *typeTable) forgetTypes(poolSize int) {
+	const reusable = 200 // clearing a larger map would cost a small class more than making one
+	if table.numbers == nil || len(table.numbers) > reusable || len(table.subtypes) > reusable {
+		table.numbers, table.subtypes = map[string]vtype{}, map[[2]vtype]bool{}
+	}
+	clear(table.numbers)
+	clear(table.subtypes)
+	table.names, table.signatures, table.entries = table.names[:0], table.signatures[:0], zeroed(table.entries, poolSize)
 	for _, name := range wellKnown {
 		table.named(name)
 	}
-	return table
 }
 
 // named returns the type for a class's internal name or an array's descriptor.

@@ -9,7 +9,7 @@ import (
 )
 
 // A Hierarchy answers questions about classes, named as the class under verification names them. None is an array type.
-// A method that cannot load a class panics, and [Class] lets the panic pass.
+// A method that cannot load a class panics, and the verifier lets the panic pass.
 type Hierarchy interface {
 	// IsInterface reports whether the class is an interface.
 	IsInterface(class string) bool
@@ -54,9 +54,13 @@ type verifier struct {
 	leaders bytecode.Bits
 }
 
+// A Verifier verifies one class at a time, and keeps its buffers for the next. Its zero value is ready for use.
+type Verifier struct{ state verifier }
+
 // Class verifies every method of a file that has passed its format checks. Its error is a [*classfile.Error].
-func Class(file *classfile.File, hierarchy Hierarchy) error {
-	v := newVerifier(file, hierarchy)
+func (public *Verifier) Class(file *classfile.File, hierarchy Hierarchy) error {
+	v := &public.state
+	v.reset(file, hierarchy)
 	if file.Major >= classfile.Java6 {
 		// Version 50 made stack maps optional, so a class with wrong ones or none gets a second chance.
 		if err := v.verifyMethods(); err == nil || file.Major > classfile.Java6 {
@@ -67,10 +71,9 @@ func Class(file *classfile.File, hierarchy Hierarchy) error {
 	return v.verifyMethods()
 }
 
-func newVerifier(file *classfile.File, hierarchy Hierarchy) *verifier {
-	v := &verifier{file: file, hierarchy: hierarchy, typeTable: newTypeTable(file.Len())}
-	v.current = v.named(file.ClassName())
-	return v
+func (v *verifier) reset(file *classfile.File, hierarchy Hierarchy) {
+	v.forgetTypes(file.Len())
+	v.file, v.hierarchy, v.current, v.inferring = file, hierarchy, v.named(file.ClassName()), false
 }
 
 func (v *verifier) verifyMethods() (err error) {
