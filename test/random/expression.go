@@ -58,6 +58,9 @@ var (
 			"{byte}", "{short}", "((int) {char})", "{int[]}.length", "Integer.bitCount({T})", "Integer.rotateLeft({T}, {T})", "Integer.reverseBytes({T})",
 			"Integer.numberOfLeadingZeros({T})", "Long.numberOfTrailingZeros({long})", "Long.compare({long}, {long})", "Integer.compareUnsigned({T}, {T})",
 			"Float.floatToIntBits({float})", "Math.round({float})", "{Op}.apply({T})", "{Op}.apply({T})", "{Node}.apply({T})", "{Node}.bump({T})",
+			"pack({T}, {T}, {T})[{T} & 1]", "pack({T}, {T})[1]", "((int) INTS.get({byte[]}, {T} & 31))", "Integer.remainderUnsigned({T}, {K} | 1)", "Math.floorDiv({T}, {K} | 1)",
+			"text({byte[]}, {T} & 31).indexOf({T} & 127)", "String.valueOf({char[]}).hashCode()", "(\"\" + {T} + {char}).compareTo(text({byte[]}, 3))",
+			"((int) ({long} >>> 32))", "({T} << {K} >> {K})", "(({T} << 7) | ({T} >>> 25))", "({boolean} ? 1 : 0)",
 			"recurse({T} & 3, {T})", "Integer.valueOf({T}).intValue()", "new Pair({T}, {long}).x()", "\"random \\u4e2d\".charAt({T} & 7)",
 		}),
 		longType: slices.Concat(arithmetic, integral, []string{
@@ -71,9 +74,10 @@ var (
 		"boolean": {
 			"({N} < {N})", "({N} <= {N})", "({N} == {N})", "({N} != {N})", "({int} > {int})", "({int} >= ({I}))", "(({int} & 3) == 0)", "({long} < 0)",
 			"(!{T})", "({T} && {T})", "({T} || {T})", "({T} ^ {T})", "(round > 45)", "({Node}.next == null)", "({Node} == {Node})", "({Op} instanceof Node)",
+			"((Object) ({int} & 127) == (Object) ({int} & 127))", "({int} + {int} < {int})", "({byte} >= 0)", "Double.isNaN({double})",
 		},
 		nodeType: {"new Node({int}, {long}, null)", "new Node({int}, {long}, {T})", "((Node) new Leaf({int}))", "{T}.swapped()"},
-		opType:   {"op({int})", "op({int} & 1)", "op(round / 20)", "((Op) {Node})", "((Op) new Pair({int}, {long}))"},
+		opType:   {"op({int})", "op({int} & 1)", "op(round / 20)", "((Op) {Node})", "pack({T}, {T})[{int} & 1]", "((Op) new Pair({int}, {long}))"},
 	}
 	// Templates that may throw. They are used sparingly, or little else would run.
 	risky = map[javaType][]string{

@@ -44,7 +44,7 @@ func Source(name string, seed uint64) string {
 	g := &sourceGenerator{Rand: rand.New(rand.NewPCG(seed, 1))}
 	g.length, g.caution = pick(g.Rand, 36, 41, 67, 100, 140), pick(g.Rand, 2, 8, 50)
 	g.line("public class %s extends Driver {", name)
-	g.line("static final int LENGTH = %d;\nstatic int round;\nstatic long hash;", g.length)
+	g.line("static final int LENGTH = %d;\nstatic int round;\nstatic long hash;\nstatic int[][] grid;", g.length)
 	g.declareStatics()
 	for range 2 + g.IntN(4) {
 		g.method()
@@ -94,7 +94,7 @@ func (g *sourceGenerator) declareStatics() {
 func (g *sourceGenerator) entry() {
 	statics := g.scope
 	g.scope = append(slices.Clone(statics), variable{"a", intType, false}, variable{"b", longType, false})
-	g.line("public static long run(int r, int a, long b) {\nround = r; hash = 0; reset(a, b);")
+	g.line("public static long run(int r, int a, long b) {\nround = r; hash = 0; grid = new int[LENGTH][LENGTH]; reset(a, b);")
 	for _, m := range g.methods {
 		g.line("try { hash = mix(hash, %s); } catch (RuntimeException e) { hash = mix(hash, e); }", g.invocation(m, 0))
 	}
@@ -177,7 +177,7 @@ func (g *sourceGenerator) statement() {
 	if g.nesting < maxNesting && g.budget > 0 {
 		simple = append(simple, g.branch, g.branch, g.choice, g.attempt, g.locked)
 		if g.cost+4*g.repeats < maxCost {
-			simple = append(simple, g.loop, g.loop, g.loop, g.arrayLoop, g.arrayLoop)
+			simple = append(simple, g.loop, g.loop, g.loop, g.oddLoop, g.arrayLoop, g.arrayLoop, g.arrayLoop)
 		}
 	}
 	pick(g.Rand, simple...)()
@@ -211,6 +211,7 @@ func (g *sourceGenerator) library() {
 	t := pick(g.Rand, numbers...)
 	g.line("%s", g.expand(strings.ReplaceAll(pick(g.Rand,
 		"System.arraycopy({A}, {int} & 7, {A}, {int} & 7, {int} & 27);", "java.util.Arrays.fill({A}, {int} & 7, 8 + ({int} & 27), {T});",
+		"INTS.set({byte[]}, {int} & 31, {int});", "grid[{I}][{I}] += {int};", "hash += grid[{I}][{I}];", "grid[{int} & 31] = {int[]};",
 		"hash += java.util.Arrays.mismatch({A}, {A});", "{Node}.next = {Node};", "hash = mix(hash, {T});",
 	), "{A}", "{"+string(t.array())+"}"), t, 1))
 }
@@ -289,11 +290,31 @@ func (g *sourceGenerator) loop() {
 	})
 }
 
+// oddLoop writes a loop whose own counter is a long, is narrow, or comes close to overflowing.
+func (g *sourceGenerator) oddLoop() {
+	g.counted(func(_, i string) {
+		trips := pick(g.Rand, 3, 7, 20)
+		header, derived, _ := strings.Cut(fmt.Sprintf(pick(g.Rand,
+			"for (long %[1]sOwn = 0; %[1]sOwn < %[2]d; %[1]sOwn++)|(int) %[1]sOwn",
+			"for (int %[1]sOwn = Integer.MAX_VALUE - %[2]d; %[1]sOwn > 0; %[1]sOwn += 2)|Integer.MAX_VALUE - %[1]sOwn",
+			"for (int %[1]sOwn = Integer.MAX_VALUE - round %% %[2]d; %[1]sOwn < Integer.MAX_VALUE; %[1]sOwn++)|Integer.MAX_VALUE - %[1]sOwn",
+			"for (int %[1]sOwn = Integer.MIN_VALUE + round %% %[2]d; %[1]sOwn > Integer.MIN_VALUE; %[1]sOwn--)|%[1]sOwn - Integer.MIN_VALUE",
+			"for (byte %[1]sOwn = (byte) (127 - %[2]d); %[1]sOwn > 0; %[1]sOwn++)|127 - %[1]sOwn",
+			"for (int %[1]sOwn = 0, %[1]sEnd = %[2]d; %[1]sOwn != %[1]sEnd && %[1]sOwn < --%[1]sEnd; %[1]sOwn++)|%[1]sEnd",
+			"for (int %[1]sOwn = -%[2]d; %[1]sOwn != 0; %[1]sOwn++)|%[1]sOwn + %[2]d",
+		), i, trips), "|")
+		g.block(header, "int "+i+" = "+derived+";")
+	})
+}
+
 // arrayLoop writes a loop of the sort that a compiler can vectorise, or nearly can.
 func (g *sourceGenerator) arrayLoop() {
 	g.counted(func(header, counter string) {
 		t := pick(g.Rand, numbers...)
 		element := func() string {
+			if t == intType && g.oneIn(6) {
+				return "grid[" + pick(g.Rand, g.counters...) + "][" + counter + "]"
+			}
 			return g.variable(pick(g.Rand, t, t, t, t, pick(g.Rand, numbers...)).array(), false) + "[" + counter + pick(g.Rand, "", "", "", " + 1", " + 2") + "]"
 		}
 		var term func(depth int) string
@@ -313,6 +334,9 @@ func (g *sourceGenerator) arrayLoop() {
 			target, guard := g.variable(t.array(), false)+"["+counter+"]", pick(g.Rand, "", "", "", "if ("+term(0)+" < "+term(0)+") ")
 			if g.oneIn(10) {
 				g.line("if (%s == %s) break;", term(0), term(0))
+			}
+			if g.oneIn(6) {
+				g.line("%s += (long) %s * %s;", g.variable(pick(g.Rand, intType, longType), true), element(), element())
 			}
 			g.line("%s%s %s (%s) %s;", guard, pick(g.Rand, target, target, g.variable(t, true)), g.operator(t), t, term(g.IntN(3)))
 		}

@@ -1,10 +1,15 @@
 // Runs the classes named by its arguments, and holds what generated sources share.
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.nio.ByteOrder;
 
 public class Driver {
     static final int ROUNDS = 60;
     static final int[] EDGES = {0, -1, 1, Integer.MIN_VALUE, Integer.MAX_VALUE, 64, -128, 65536};
+
+    static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
 
     public static void main(String[] names) throws Exception {
         for (String name : names) {
@@ -80,5 +85,8 @@ public class Driver {
         }
     }
 
+    static int[] pack(int... values) { return values; }
+    static Op[] pack(Op... values) { return values; }
+    static String text(byte[] bytes, int length) { return new String(bytes, 0, length, java.nio.charset.StandardCharsets.ISO_8859_1); }
     static int recurse(int n, int x) { return n <= 0 ? x : recurse(n - 1, x * 3) + recurse(n - 2, x + n); }
 }
