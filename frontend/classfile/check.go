@@ -25,10 +25,10 @@ const (
 
 type checker struct {
 	*File
-	syntax     syntax
-	passed     []role // for each entry, the roles in which it is known to be legal: shared text is read once
-	bootstraps int    // how many bootstrap methods the pool needs
-	keys       [][2]string
+	syntax              syntax
+	passed              []role // for each entry, the roles in which it is known to be legal: shared text is read once
+	bootstraps          int    // how many bootstrap methods the pool needs
+	keys                [][2]string
 	variables, generics []uint64 // the keys of a method's LocalVariableTable and LocalVariableTypeTable rows
 }
 

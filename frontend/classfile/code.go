@@ -98,4 +98,3 @@ func readLocal(r *Reader) Local { return Local{r.U16(), r.U16(), r.U16(), r.U16(
 
 // LocalVariables yields the rows of a LocalVariableTable body.
 func LocalVariables(body []byte) iter.Seq[Local] { return rows(body, readLocal) }
-

@@ -28,11 +28,11 @@ func TestMessage(t *testing.T) {
 	call := []bytecode.Op{bytecode.Aload3, bytecode.AconstNull, bytecode.Lconst0, bytecode.AconstNull, bytecode.Invokevirtual, 0, 2}
 	// Each case is the code of an instance method (long, Object) whose last instruction fails.
 	for want, code := range map[string][]bytecode.Op{
-		`Cannot read field "next" because "this.next" is null`:                               {bytecode.Aload0, bytecode.Getfield, 0, 1, bytecode.Getfield, 0, 1},
-		`Cannot invoke "` + method + `" because "<parameter2>" is null`:                      call,
+		`Cannot read field "next" because "this.next" is null`:                              {bytecode.Aload0, bytecode.Getfield, 0, 1, bytecode.Getfield, 0, 1},
+		`Cannot invoke "` + method + `" because "<parameter2>" is null`:                     call,
 		`Cannot read the array length because the return value of "` + method + `" is null`: append(call[:len(call):len(call)], bytecode.Arraylength),
-		`Cannot throw exception because "<local3>" is null`:                                  {bytecode.AconstNull, bytecode.Astore3, bytecode.Aload3, bytecode.Athrow},
-		`Cannot enter synchronized block because "named[-1]" is null`:                        {bytecode.Aload, 4, bytecode.IconstM1, bytecode.Aaload, bytecode.Dup, bytecode.Monitorenter},
+		`Cannot throw exception because "<local3>" is null`:                                 {bytecode.AconstNull, bytecode.Astore3, bytecode.Aload3, bytecode.Athrow},
+		`Cannot enter synchronized block because "named[-1]" is null`:                       {bytecode.Aload, 4, bytecode.IconstM1, bytecode.Aaload, bytecode.Dup, bytecode.Monitorenter},
 		`Cannot exit synchronized block`: {
 			bytecode.Aload0, bytecode.Aload0, bytecode.Ifnull, 0, 5, bytecode.Pop, bytecode.Aload3, bytecode.Monitorexit,
 		},

@@ -16,7 +16,6 @@ type library struct {
 	image   *classpath.Image
 	files   map[string]*classfile.File
 	current *classfile.File
-	verifier verify.Verifier
 }
 
 // missingClass is the panic of a library that is asked about a class that it lacks.
@@ -78,7 +77,7 @@ func (l *library) IsProtected(class, name, descriptor string) bool {
 
 func (l *library) verify(file *classfile.File) error {
 	l.current = file
-	return l.verifier.Class(file, l)
+	return verify.Class(file, l)
 }
 
 // analyse runs the analyses that trust verified code, and checks that they agree with each instruction.

@@ -3,6 +3,7 @@ package verify
 import (
 	"errors"
 	"fmt"
+	"sync"
 
 	"cortado/frontend/bytecode"
 	"cortado/frontend/classfile"
@@ -54,12 +55,13 @@ type verifier struct {
 	leaders bytecode.Bits
 }
 
-// A Verifier verifies one class at a time, and keeps its buffers for the next. Its zero value is ready for use.
-type Verifier struct{ state verifier }
+// spare holds verifiers for the sake of their buffers.
+var spare = sync.Pool{New: func() any { return new(verifier) }}
 
 // Class verifies every method of a file that has passed its format checks. Its error is a [*classfile.Error].
-func (public *Verifier) Class(file *classfile.File, hierarchy Hierarchy) error {
-	v := &public.state
+func Class(file *classfile.File, hierarchy Hierarchy) error {
+	v := spare.Get().(*verifier)
+	defer spare.Put(v)
 	v.reset(file, hierarchy)
 	if file.Major >= classfile.Java6 {
 		// Version 50 made stack maps optional, so a class with wrong ones or none gets a second chance.

@@ -52,23 +52,10 @@ func (b *builder) keepAttribute(o owner, name string, body []byte) {
 
 // recognizes reports whether an attribute means anything in a file of this version; one that does not was never checked.
 func (b *builder) recognizes(o owner, name string) bool {
-	since := uint16(classfile.Java1)
-	switch name {
-	case classfile.AttrSignature, classfile.AttrEnclosingMethod, classfile.AttrAnnotationDefault, classfile.AttrRuntimeVisibleAnnotations,
-		classfile.AttrRuntimeVisibleParameterAnnotations, classfile.AttrRuntimeVisibleTypeAnnotations:
-		since = classfile.Java5
-	case classfile.AttrBootstrapMethods:
-		since = classfile.Java7
-	case classfile.AttrNestHost, classfile.AttrNestMembers:
-		since = classfile.Java11
-	case classfile.AttrRecord:
-		since = classfile.Java16
-	case classfile.AttrPermittedSubclasses:
-		since = classfile.Java17
-	case classfile.AttrConstantValue:
+	if name == classfile.AttrConstantValue {
 		return o&^0xffff == ownerField && b.file.Fields[uint16(o)].Flags.Has(classfile.Static)
 	}
-	return b.file.Major >= since
+	return b.file.Recognizes(name)
 }
 
 func (b *builder) keepRecordComponents() {
