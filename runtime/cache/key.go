@@ -37,6 +37,17 @@ func StampOf(path string) (Stamp, error) {
 	return stampOf(&status), nil
 }
 
+// StampBeforeStart returns the stamp of an open file, and reports whether the file is sure to have been as it is now ever
+// since this process started.
+func StampBeforeStart(descriptor int) (Stamp, bool) {
+	var status unix.Stat_t
+	err := unix.Fstat(descriptor, &status)
+	return stampOf(&status), err == nil && stampOf(&status).settledAt(started)
+}
+
+// started is close to when this process did.
+var started = time.Now()
+
 func stampOf(status *unix.Stat_t) Stamp {
 	return Stamp{status.Dev, status.Ino, status.Size, status.Ctim}
 }
@@ -47,10 +58,12 @@ func (s Stamp) String() string {
 
 // settled reports whether a write from now on is sure to change the stamp. File times advance in ticks of the kernel's
 // clock, or on some file systems in whole seconds.
-func (s Stamp) settled() bool {
+func (s Stamp) settled() bool { return s.settledAt(time.Now()) }
+
+func (s Stamp) settledAt(moment time.Time) bool {
 	tick := 20 * time.Millisecond
 	if s.changed.Nsec == 0 {
 		tick = 2 * time.Second
 	}
-	return time.Since(time.Unix(s.changed.Unix())) > tick
+	return moment.Sub(time.Unix(s.changed.Unix())) > tick
 }

@@ -2,11 +2,8 @@ package class
 
 import (
 	"encoding/binary"
-	"fmt"
 	"strings"
 	"sync/atomic"
-
-	"github.com/cespare/xxhash/v2"
 
 	"cortado/frontend/bytecode"
 	"cortado/frontend/classfile"
@@ -28,6 +25,8 @@ type builder struct {
 
 	Definition
 	inImage        bool
+	fileHash uint64
+	interfaceNames []string
 	pkg            *layout.Package
 	super          *layout.Class
 	interfaces     []*layout.Class
@@ -74,14 +73,9 @@ func (b *builder) release() {
 // privileged reports whether the annotations that speak to the VM count in this class.
 func (b *builder) privileged() bool { return b.Loader.IsJDK() || b.Privileged }
 
-// build makes the records of a class whose supertypes have been loaded and checked. Nothing names them yet.
-func (b *builder) build() *layout.Class {
-	b.arena, b.mutable = b.Loader.Arena.Get(), b.Loader.MutableArena.Get()
-	b.traits = b.initialTraits()
-	if b.traits&layout.ClassOwnArena != 0 {
-		b.arena = b.memory.NewArena()
-		b.mutable = b.arena
-	}
+// build makes the records of a class whose supertypes have been loaded. It has no loader yet, and nothing names it.
+func (b *builder) build(arena, mutable *layout.Arena) *layout.Class {
+	b.arena, b.mutable, b.traits = arena, mutable, b.initialTraits()
 	b.attributes, b.attributeBytes = b.attributes[:0], b.attributeBytes[:0]
 	b.keepAttributes(ownerClass, b.file.Attributes)
 	b.buildPool()
@@ -146,15 +140,10 @@ func (b *builder) initialTraits() (traits layout.ClassTraits) {
 	return traits
 }
 
-// describe fills in the class's names, flags and links to its surroundings.
+// describe fills in the class's names and flags.
 func (b *builder) describe(c *layout.Class) {
 	f := &b.file
-	if b.Hidden {
-		serial := atomic.AddUint32(&b.tables.HiddenSerial, 1)
-		c.Name.Set(privateSymbol(b.arena, fmt.Sprintf("%s%c0x%016x", b.hiddenName(), layout.HiddenSeparator, serial)))
-	} else {
-		c.Name.Set(layout.ID[layout.Symbol](b.values[f.This]).In(b.memory))
-	}
+	c.Name.Set(layout.ID[layout.Symbol](b.values[f.This]).In(b.memory))
 	c.Access, c.Traits = layout.Access(f.Flags)&classFlags, b.traits
 	if c.IsInterface() {
 		c.Access |= layout.AccAbstract // old files may leave it out
@@ -171,9 +160,6 @@ func (b *builder) describe(c *layout.Class) {
 	}
 	c.Modifiers &^= layout.Access(classfile.Super)
 	c.Major, c.Minor = f.Major, f.Minor
-	c.Loader.Set(b.Loader)
-	c.Package.Set(b.pkg)
-	c.NestHost.Set(b.Nest)
 	c.Arena.Set(b.arena)
 	c.MutableArena.Set(b.mutable)
 	if index := classfile.Index(f.ClassAttribute(classfile.AttrSourceFile)); index != 0 {
@@ -192,24 +178,15 @@ func (b *builder) hiddenName() string {
 
 // fingerprint hashes the class file, without a hidden class's name, and the supertypes' fingerprints.
 func (b *builder) fingerprint() uint64 {
-	f := &b.file
+	sum := b.fileHash
 	if b.inImage {
-		return xxhash.Sum64String(f.ClassName())
-	}
-	var sum uint64
-	mix := func(part uint64) { sum = mixFingerprint(sum, part) }
-	if at := int(f.Offsets[f.First(f.This)]); b.Hidden {
-		const utf8Header = 3
-		mix(xxhash.Sum64(f.Data[:at]))
-		mix(xxhash.Sum64(f.Data[at+utf8Header+len(f.ClassName()):]))
-	} else {
-		mix(xxhash.Sum64(f.Data))
+		return sum
 	}
 	if b.super != nil {
-		mix(b.super.Fingerprint())
+		sum = mix(sum, b.super.Fingerprint())
 	}
 	for _, i := range b.interfaces {
-		mix(i.Fingerprint())
+		sum = mix(sum, i.Fingerprint())
 	}
 	return sum
 }
@@ -381,6 +358,9 @@ func (b *builder) buildMethod(m *layout.Method, member *classfile.Member, o owne
 			m.Traits = m.Traits&^layout.MethodForceInline | layout.MethodDontInline | layout.MethodPrivileged
 		}
 		return
+	}
+	if b.traits&layout.ClassNamesOutside == 0 && isVirtual(m) && namesOutside(m.Descriptor.Get().String()) {
+		b.traits |= layout.ClassNamesOutside
 	}
 	if b.file.Flags.Has(classfile.Interface) && !m.Access.Has(layout.AccAbstract) {
 		b.traits |= layout.ClassHasDefaults

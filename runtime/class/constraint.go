@@ -90,7 +90,7 @@ func (s *System) constrainDescriptor(descriptor string, a, b *layout.Class) stri
 
 // constrainOverrides imposes the constraints of preparation (JVMS 5.4.2).
 func (s *System) constrainOverrides(t *thread.Thread, c *layout.Class) {
-	if c.IsInterface() || c.Super.Get() == nil || c.Is(layout.ClassInImage) || c.Loader.Get() == s.boot {
+	if c.IsInterface() || c.Super.Get() == nil || c.Is(layout.ClassInImage) || !meetsOtherLoader(c) {
 		return
 	}
 	check := func(table string, selected, overridden *layout.Method) {
@@ -114,13 +114,29 @@ func (s *System) constrainOverrides(t *thread.Thread, c *layout.Class) {
 		}
 		methods := each.Methods.Slice()
 		for i := range methods {
-			if m := &methods[i]; isVirtual(m) && mentionsForeignClass(m.Descriptor.Get().String()) {
+			if m := &methods[i]; isVirtual(m) && namesOutside(m.Descriptor.Get().String()) {
 				if selected, _ := signatureOf(m).selectFrom(c); selected != nil {
 					check("implementing", selected, m)
 				}
 			}
 		}
 	}
+}
+
+// meetsOtherLoader reports whether c has a supertype from another loader whose methods could lead to a constraint.
+func meetsOtherLoader(c *layout.Class) bool {
+	meets := func(super *layout.Class) bool { return super.Is(layout.ClassNamesOutside) && super.Loader.ID() != c.Loader.ID() }
+	for super := c.Super.Get(); super != nil; super = super.Super.Get() {
+		if meets(super) {
+			return true
+		}
+	}
+	for super := range hashedSupertypes(c) {
+		if meets(super) {
+			return true
+		}
+	}
+	return false
 }
 
 // declaresAny reports whether c declares a method of an interface, or has interfaces that may bring default methods.
@@ -134,8 +150,8 @@ func declaresAny(c, of *layout.Class) bool {
 	return c.Interfaces.Length > 0
 }
 
-// mentionsForeignClass reports whether a descriptor may name a class on which two loaders could disagree.
-func mentionsForeignClass(descriptor string) bool {
+// namesOutside reports whether a descriptor may name a class on which two loaders could disagree.
+func namesOutside(descriptor string) bool {
 	return strings.Count(descriptor, ";") != strings.Count(descriptor, "Ljava/")
 }
 

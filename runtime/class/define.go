@@ -3,8 +3,12 @@ package class
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
+
+	"github.com/cespare/xxhash/v2"
 
 	"cortado/frontend/classfile"
 	"cortado/runtime/layout"
@@ -40,27 +44,31 @@ type definitionInProgress struct {
 // Define makes a class from a file, which it may keep and the caller must not change. The class is safe from unloading
 // until the current service ends.
 func (s *System) Define(t *thread.Thread, d Definition, data []byte) *layout.Class {
+	const loaderDepth = 3 // below the native and two methods named defineClass
 	if !d.Loader.IsJDK() { // the JDK's classes are few, and are needed to handle the error
 		t.MakeRoomForClass()
 	}
 	b := s.newBuilder()
 	defer b.release()
 	b.Definition = d
-	b.inImage = !d.Hidden && d.Loader.IsPermanent() && strings.HasPrefix(d.Source, "jrt:/") && s.isFromImage(d)
+	usual := (d.Loader.Role == layout.LoaderApplication || d.Loader.Role == layout.LoaderPlatform) && !d.Hidden && calledByBuiltinLoader(t, loaderDepth)
+	inImage := usual && s.isFromImage(d)
+	b.inImage, b.Racing = inImage, d.Racing || usual // the VM may be loading it for another thread
 	if d.Loader != s.boot && !d.Loader.Parallel && !d.Hidden {
 		loader := t.Handle(s.LoaderObject(d.Loader))
 		t.EnterMonitor(loader.Get())
 		defer func() { t.ExitMonitor(loader.Get()) }()
 	}
-	inImage := b.inImage
 	c := b.define(t, data)
-	if m := c.Module(); inImage && m.Domain == 0 && d.Domain.Get() != nil {
+	if m := c.Module(); inImage && m.Domain == 0 {
 		m.Domain = s.keep(t, d.Loader, d.Domain.Get())
+	} else if usual && !inImage && s.isPlain() {
+		s.learn(t, &d, c)
 	}
 	return c
 }
 
-// isFromImage reports whether a loader's own code is defining a class of a module in the JDK's image.
+// isFromImage reports whether one of the JDK's loaders has read a class from the JDK's image.
 func (s *System) isFromImage(d Definition) bool {
 	m := s.bootLayerModule(packageName(d.Name))
 	return m != nil && m.Loader.Get() == d.Loader && m.Location.Get().String() == d.Source
@@ -73,14 +81,35 @@ func (b *builder) define(t *thread.Thread, data []byte) *layout.Class {
 		}
 	}
 	name := b.parse(t, data)
+	b.interfaceNames = b.interfaceNames[:0]
+	for index := range b.file.Interfaces.All() {
+		b.interfaceNames = append(b.interfaceNames, b.file.Text(index))
+	}
+	if standing := b.surround(t, name, b.file.SuperName()); standing != nil {
+		return standing
+	}
+	c := b.adopt(b.content(b.fileHash))
+	if c == nil {
+		c = b.buildAnew(t)
+	}
+	return b.finish(t, c)
+}
+
+// surround finds the package and loads the supertypes. If another thread has defined the class meanwhile, it returns that.
+func (b *builder) surround(t *thread.Thread, name, super string) (standing *layout.Class) {
 	b.pkg = b.packageOf(b.Loader, packageName(name), b.module)
-	b.loadSupertypes(t, name)
+	b.loadSupertypes(t, name, super)
 	if !b.Hidden {
 		if standing := b.Initiated(b.Loader, name); standing != nil {
 			return b.duplicate(t, standing)
 		}
 	}
-	c := b.buildChecked(t)
+	return nil
+}
+
+// finish gives a class that has been built or adopted its place and its mirror, and publishes it.
+func (b *builder) finish(t *thread.Thread, c *layout.Class) *layout.Class {
+	b.settleIn(t, c)
 	if b.globals.ClassClass.Get() != nil {
 		mirror := b.makeMirror(t, c)
 		b.tables.Fields.MirrorDomain.Set(mirror, b.Domain.Get())
@@ -104,10 +133,11 @@ func (b *builder) trusted() bool { return b.inImage || b.Generated || b.Loader =
 func (b *builder) parse(t *thread.Thread, data []byte) string {
 	f := &b.file
 	err := f.Parse(data, classfile.Options{Name: b.Name, MaxMajor: classfile.MajorVersion(b.path.JDK.Release), Preview: b.vm.Options.Preview})
-	if err == nil && !b.trusted() {
-		err = f.Check()
-	}
 	throwFileError(t, err)
+	if !b.trusted() && (b.Hidden || b.findEntry(b.content(xxhash.Sum64(f.Data)), anyEntry) == nil) {
+		throwFileError(t, f.Check())
+	}
+	b.fileHash = b.hashFile()
 	name := f.ClassName()
 	if b.Hidden {
 		name = b.hiddenName()
@@ -137,7 +167,7 @@ func (s *System) checkCircularity(t *thread.Thread, l *layout.Loader, name strin
 }
 
 // loadSupertypes loads the direct interfaces and then the superclass, in HotSpot's order, and checks that the class may have them.
-func (b *builder) loadSupertypes(t *thread.Thread, name string) {
+func (b *builder) loadSupertypes(t *thread.Thread, name, super string) {
 	if !b.Hidden {
 		b.checkCircularity(t, b.Loader, name)
 		entry := definitionInProgress{t, b.Loader, name}
@@ -148,15 +178,15 @@ func (b *builder) loadSupertypes(t *thread.Thread, name string) {
 		})
 	}
 	b.super, b.interfaces = nil, b.interfaces[:0]
-	for index := range b.file.Interfaces.All() {
-		each := b.Load(t, b.Loader, b.file.Text(index))
+	for _, interfaceName := range b.interfaceNames {
+		each := b.Load(t, b.Loader, interfaceName)
 		if !each.IsInterface() {
 			t.Throwf(incompatibleChange, "class %s can not implement %s, because it is not an interface (%s)",
 				dotted(name), each.JavaName(), whereIs(t, each, false))
 		}
 		b.interfaces = append(b.interfaces, each)
 	}
-	if super := b.file.SuperName(); super != "" {
+	if super != "" {
 		b.super = b.Load(t, b.Loader, super)
 		if b.super.IsInterface() {
 			t.Throwf(incompatibleChange, "class %s has interface %s as super class", dotted(name), b.super.JavaName())
@@ -167,23 +197,56 @@ func (b *builder) loadSupertypes(t *thread.Thread, name string) {
 	}
 }
 
-// buildChecked builds the class and checks it against its supertypes.
-func (b *builder) buildChecked(t *thread.Thread) (c *layout.Class) {
+// buildAnew builds the class, in the archive if it may be kept there.
+func (b *builder) buildAnew(t *thread.Thread) (c *layout.Class) {
 	var err error
 	func() {
 		defer classfile.Catch(&err)
-		c = b.build()
+		if content := b.content(b.fileHash); b.mayArchive(content) {
+			c = b.buildInArchive(content)
+			return
+		}
+		if c = b.build(b.arenas()); b.archive != nil {
+			c.Archived = layout.NotArchived
+		}
 	}()
 	throwFileError(t, err)
+	return c
+}
+
+// arenas returns where the new class's records go if not in the archive: with its loader's, unless it can be unloaded alone.
+func (b *builder) arenas() (arena, mutable *layout.Arena) {
+	if b.Hidden && !b.Strong {
+		own := b.memory.NewArena()
+		return own, own
+	}
+	return b.Loader.Arena.Get(), b.Loader.MutableArena.Get()
+}
+
+// settleIn gives a class what belongs to this run, and checks it against its supertypes.
+func (b *builder) settleIn(t *thread.Thread, c *layout.Class) {
+	c.Loader.Set(b.Loader)
+	c.Package.Set(b.pkg)
+	c.NestHost.Set(b.Nest)
+	if entryOf(c) != nil {
+		arena, mutable := b.arenas()
+		c.Arena.Set(arena)
+		c.MutableArena.Set(mutable)
+	}
+	if b.Hidden {
+		serial := atomic.AddUint32(&b.tables.HiddenSerial, 1)
+		c.Name.Set(privateSymbol(c.Arena.Get(), fmt.Sprintf("%s%c0x%016x", b.hiddenName(), layout.HiddenSeparator, serial)))
+	}
 	if b.inImage || b.Generated || b.super == nil {
-		return c
+		return
 	}
 	b.checkSupertype(t, c, b.super)
 	for _, each := range b.interfaces {
 		b.checkSupertype(t, c, each)
 	}
-	checkFinalOverrides(t, c)
-	return c
+	if e := entryOf(c); e == nil || !e.Verified { // which it was only after passing this
+		checkFinalOverrides(t, c)
+	}
 }
 
 func (s *System) checkSupertype(t *thread.Thread, c, super *layout.Class) {

@@ -8,25 +8,25 @@ import (
 // Fingerprints name classes from one run to the next, so no two loaded classes may share one, and two classes with the
 // same fingerprint must be laid out and trusted alike.
 
-func mixFingerprint(sum, part uint64) uint64 { return (sum^part)*0x9e3779b97f4a7c15 + sum>>29 }
+func mix(sum, part uint64) uint64 { return (sum^part)*0x9e3779b97f4a7c15 + sum>>29 }
 
 // registerLocked finishes the fingerprint of a class that is about to be published, and files the class under it.
 func (s *System) registerLocked(c *layout.Class) {
 	sum := c.Fingerprint()
 	if !c.Is(layout.ClassInImage) {
 		const decisive = layout.ClassHidden | layout.ClassTrustedFinals | layout.ClassUnchecked
-		sum = mixFingerprint(sum, uint64(c.Loader.Get().Role)<<32|uint64(c.Traits&decisive))
+		sum = mix(sum, uint64(c.Loader.Get().Role)<<32|uint64(c.Traits&decisive))
 		for super := c.Super.Get(); super != nil; super = super.Super.Get() {
 			if super.Package.ID() == c.Package.ID() { // which decides what overrides what
-				sum = mixFingerprint(sum, super.Fingerprint())
+				sum = mix(sum, super.Fingerprint())
 			}
 		}
 	}
 	// The first few copies of a class are told apart by their order, and any others for this run only.
 	const orderedCopies = 32
 	for copies := uint64(1); s.findFingerprintLocked(sum) != nil; copies++ {
-		if sum = mixFingerprint(sum, copies); copies >= orderedCopies {
-			sum = mixFingerprint(sum, uint64(s.tables.Loaded))
+		if sum = mix(sum, copies); copies >= orderedCopies {
+			sum = mix(sum, uint64(s.tables.Loaded))
 		}
 	}
 	c.SetFingerprint(sum)

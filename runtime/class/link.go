@@ -3,8 +3,6 @@ package class
 import (
 	"slices"
 
-	"cortado/frontend/classfile"
-	"cortado/frontend/verify"
 	"cortado/runtime/layout"
 	"cortado/runtime/thread"
 )
@@ -89,67 +87,3 @@ func (s *System) Link(t *thread.Thread, c *layout.Class) {
 	}
 }
 
-func (s *System) verify(t *thread.Thread, c *layout.Class) {
-	data := s.File(c)
-	if data == nil { // another thread has linked it meanwhile
-		return
-	}
-	b := s.newBuilder()
-	defer b.release()
-	throwFileError(t, b.file.Parse(data, classfile.Options{}))
-	b.verify(t, c)
-}
-
-func (b *builder) verify(t *thread.Thread, c *layout.Class) {
-	throwFileError(t, verify.Class(&b.file, hierarchy{b.System, t, c, b.file.ClassName()}))
-}
-
-// A hierarchy answers the verifier's questions about one class.
-type hierarchy struct {
-	*System
-	thread *thread.Thread
-	class  *layout.Class
-	name   string // in its file
-}
-
-func (h hierarchy) load(name string) *layout.Class {
-	if name == h.name {
-		return h.class
-	}
-	return h.LoadFrom(h.thread, h.class, name)
-}
-
-// IsInterface implements [verify.Hierarchy].
-func (h hierarchy) IsInterface(class string) bool { return h.load(class).IsInterface() }
-
-// IsSubclass implements [verify.Hierarchy].
-func (h hierarchy) IsSubclass(class, super string) bool {
-	wanted := h.load(super)
-	return !wanted.IsInterface() && h.load(class).IsSubtypeOf(wanted) || class == super
-}
-
-// Superclass implements [verify.Hierarchy].
-func (h hierarchy) Superclass(class string) string {
-	return h.load(class).Super.Get().Name.Get().String()
-}
-
-// IsProtected implements [verify.Hierarchy].
-func (h hierarchy) IsProtected(class, name, descriptor string) bool {
-	super := h.class.Super.Get()
-	for super != nil && super.Name.Get().String() != class {
-		super = super.Super.Get()
-	}
-	if super == nil {
-		return false
-	}
-	wanted := newSignature(h.FindSymbol(name), h.FindSymbol(descriptor))
-	foreign := func(access layout.Access, holder *layout.Class) bool {
-		return access.Has(layout.AccProtected) && holder.Package.ID() != h.class.Package.ID()
-	}
-	if descriptor[0] == '(' {
-		m := wanted.inSuperclasses(super)
-		return m != nil && foreign(m.Access, m.Holder.Get())
-	}
-	f := wanted.field(super)
-	return f != nil && foreign(f.Access, f.Holder.Get())
-}

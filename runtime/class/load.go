@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"cortado/frontend/bytecode"
 	"cortado/frontend/classfile"
 	"cortado/runtime/layout"
@@ -154,6 +156,8 @@ func (s *System) LoadOrNil(t *thread.Thread, l *layout.Loader, name string) *lay
 // loadWithoutJava loads a class for one of the JDK's own loaders, where it is plain what that would do.
 func (s *System) loadWithoutJava(t *thread.Thread, l *layout.Loader, name string) *layout.Class {
 	switch delegate := s.knownDelegate(l, name); {
+	case delegate == nil && l.Role == layout.LoaderApplication:
+		return s.loadFromClassPath(t, l, name)
 	case delegate == nil || l.Role == layout.LoaderReflection:
 	case delegate != l:
 		if c := s.LoadOrNil(t, delegate, name); c != nil {
@@ -217,14 +221,17 @@ func found(t *thread.Thread, name string, err error) bool {
 func (s *System) loadFromModule(t *thread.Thread, m *layout.Module, name string) *layout.Class {
 	b := s.newBuilder()
 	defer b.release()
-	data, patch, err := s.path.ReadClass(m.Name.Get().String(), name, b.buffer)
+	defer t.ReleaseHandles(t.MarkHandles())
 	l := m.Loader.Get()
+	b.Definition, b.inImage = Definition{Loader: l, Name: name, Domain: t.Handle(s.kept(l, m.Domain)), module: m, Racing: true}, true
+	if c := b.defineArchived(t, s.findEntry(b.content(xxhash.Sum64String(name)), anyEntry)); c != nil {
+		return c
+	}
+	data, patch, err := s.path.ReadClass(m.Name.Get().String(), name, b.buffer)
 	if !found(t, name, err) || patch != "" && l != s.boot {
 		return nil
 	}
-	defer t.ReleaseHandles(t.MarkHandles())
-	b.Definition = Definition{Loader: l, Name: name, Source: patch, Domain: t.Handle(s.kept(l, m.Domain)), module: m, Racing: true}
-	if b.inImage = patch == ""; b.inImage {
+	if b.Source, b.inImage = patch, patch == ""; b.inImage {
 		b.buffer = data
 	}
 	return b.define(t, data)

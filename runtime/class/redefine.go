@@ -62,7 +62,8 @@ func (s *System) revise(t *thread.Thread, c *layout.Class, data []byte) *layout.
 	if b.vm.Options.Verify {
 		b.verify(t, c)
 	}
-	revision := b.buildChecked(t)
+	revision := b.buildAnew(t)
+	b.settleIn(t, revision)
 	revision.Mirror = c.Mirror
 	revision.State.Store(layout.ClassInitialized)
 	setResolved(revision, b.file.This, c)

@@ -23,7 +23,16 @@ func (s *System) FindSymbol(text string) *layout.Symbol {
 }
 
 func (s *System) findSymbolLocked(text string, hash uint32) *layout.Symbol {
-	for row := range s.tables.Symbols.Matches(hash) {
+	if s.archive != nil {
+		if symbol := s.findSymbolIn(&s.archive.Symbols, text, hash); symbol != nil {
+			return symbol
+		}
+	}
+	return s.findSymbolIn(&s.tables.Symbols, text, hash)
+}
+
+func (s *System) findSymbolIn(table *layout.Table, text string, hash uint32) *layout.Symbol {
+	for row := range table.Matches(hash) {
 		if symbol := layout.ID[layout.Symbol](row.Value).In(s.memory); symbol.String() == text {
 			return symbol
 		}
@@ -35,8 +44,12 @@ func (s *System) internLocked(text string) *layout.Symbol {
 	hash := hashText(text)
 	symbol := s.findSymbolLocked(text, hash)
 	if symbol == nil {
-		symbol = newSymbol(s.tables.SymbolArena.Get(), text, hash)
-		s.tables.Symbols.Add(s.boot.MutableArena.Get(), hash, uint32(layout.IDOf(symbol)))
+		table, texts, rows := &s.tables.Symbols, s.tables.SymbolArena.Get(), s.boot.MutableArena.Get()
+		if a := s.archive; a != nil {
+			table, texts, rows = &a.Symbols, &a.Fixed, &a.Fixed
+		}
+		symbol = newSymbol(texts, text, hash)
+		table.Add(rows, hash, uint32(layout.IDOf(symbol)))
 	}
 	return symbol
 }

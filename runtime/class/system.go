@@ -1,6 +1,7 @@
 package class
 
 import (
+	"math/rand/v2"
 	"sync"
 
 	"cortado/frontend/bytecode"
@@ -20,12 +21,14 @@ type System struct {
 	tables  *layout.ClassTables
 	boot    *layout.Loader
 	path    *classpath.Boot
+	archive *archive // nil if there is none
+	appPath appPath
 
 	lock         sync.Mutex
 	builders     []*builder
 	defining     []definitionInProgress
 	claims       []claim
-	files        map[*layout.Class][]byte // until a class is verified; for good if Hooks.Transform is set
+	files        map[*layout.Class][]byte // until a class is linked, or for good if Hooks.Transform is set; nil if it was never read
 	youngStrings []layout.TableRow        // the interned strings that a young collection may move
 }
 
@@ -97,6 +100,7 @@ func (s *System) Bootstrap(t *thread.Thread) {
 
 func (s *System) makeTables() {
 	const mostMethods = 1 << 16
+	s.tables.Identity = rand.Uint64() //nolint:gosec // it tells images apart, and is no secret
 	s.boot = s.newLoader(layout.LoaderBoot)
 	s.tables.Boot.Set(s.boot)
 	s.tables.Loaders.Set(s.boot)

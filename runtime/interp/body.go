@@ -7,8 +7,7 @@ import (
 )
 
 // newProfile makes the profile of the method that has been scanned.
-func (t *translator) newProfile() *layout.Profile {
-	arena := t.method.Holder.Get().MutableArena.Get()
+func (t *translator) newProfile(arena *layout.Arena) *layout.Profile {
 	p := layout.New[layout.Profile](arena)
 	for i := range t.sites {
 		if site := &t.sites[i]; site.Kind == layout.SiteSwitch {
@@ -23,7 +22,7 @@ func (t *translator) newProfile() *layout.Profile {
 }
 
 // newBody makes the body of the method that has been scanned.
-func (t *translator) newBody() *layout.Body {
+func (t *translator) newBody(arena *layout.Arena) *layout.Body {
 	m := t.method
 	t.translateMethod()
 	handlers := m.Handlers.Slice()
@@ -37,7 +36,6 @@ func (t *translator) newBody() *layout.Body {
 	}
 	detours := t.addBackEdges()
 
-	arena := m.Holder.Get().MutableArena.Get()
 	body := layout.NewWithTrailing[layout.Body, uint16](arena, len(t.cells))
 	body.Method.Set(m)
 	body.CellCount, body.LocalBytes = uint32(len(t.cells)), uint32(m.MaxLocals)*layout.SlotSize

@@ -82,10 +82,12 @@ func (in *Interpreter) prepare(m *layout.Method) {
 		return
 	}
 	in.translator.scan(m, in.traces(m))
-	if in.table.Profiles && m.Profile.Get() == nil {
-		m.Profile.Set(in.translator.newProfile())
-	}
-	m.Body.Set(in.translator.newBody())
+	in.classes.Prepare(m, func(arena *layout.Arena) {
+		if in.table.Profiles && m.Profile.Get() == nil {
+			m.Profile.Set(in.translator.newProfile(arena))
+		}
+		m.Body.Set(in.translator.newBody(arena))
+	})
 }
 
 // HasOwnEntry reports whether m's entry is, or will be, hand-written or traced. The compiler should call such a method, or do

@@ -86,7 +86,7 @@ func TestForms(t *testing.T) {
 	for _, test := range tests {
 		tr := translator{writer: writer{table: table}}
 		tr.scan(staticMethod(memory, test.code...), false)
-		if got := tr.newBody().Cells(); !slices.Equal(got, test.want) {
+		if got := tr.newBody(tr.method.Holder.Get().MutableArena.Get()).Cells(); !slices.Equal(got, test.want) {
 			t.Errorf("%s: got %v, want %v", test.name, got, test.want)
 		}
 	}
@@ -98,7 +98,7 @@ func TestFragmentsStartWithTheStackInMemory(t *testing.T) {
 	tr := translator{writer: writer{table: table}}
 	m := staticMethod(memory, bytecode.Iload0, bytecode.Iload1, bytecode.Iadd, bytecode.Ireturn)
 	tr.scan(m, false)
-	m.Body.Set(tr.newBody())
+	m.Body.Set(tr.newBody(tr.method.Holder.Get().MutableArena.Get()))
 	f := tr.newFragment(1)
 	if bci := m.Body.Get().BCI(f.Start()); bci != 1 {
 		t.Errorf("the fragment starts at bytecode %d", bci)

@@ -56,7 +56,7 @@ func (s *MetadataSpace) take(order uint32) *chunk {
 	defer s.lock.release()
 	size := uint32(1) << order
 	c := s.free[order].Get()
-	if c == nil && size > HeapStart-MetadataStart-s.Committed {
+	if c == nil && size > ArchiveStart-MetadataStart-s.Committed {
 		panic(ErrMetadataFull)
 	}
 	if c != nil {

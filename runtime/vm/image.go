@@ -4,6 +4,7 @@ import (
 	"os"
 	"runtime"
 
+	"cortado/runtime/cache"
 	"cortado/runtime/classpath"
 	"cortado/runtime/heap"
 	"cortado/runtime/image"
@@ -37,13 +38,22 @@ func mapImage(o *options.Options, jdk *classpath.JDK, config heap.Config) (r res
 
 // start makes the VM ready for a program.
 func (v *VM) start() (err error) {
+	o := v.shared.Options
+	warm := v.plan != nil && o.Bool(options.UseWarmCache) && o.Launch.Mode != options.LaunchNothing
+	var name string
+	var key cache.Key
+	if warm {
+		name, key = v.plan.WarmCache()
+	}
 	if v.mapped {
+		if warm {
+			v.classes.UseArchive(v.plan.Folder, "classes-"+name, key)
+		}
 		err = v.main.Run(func() { v.plan.Resume(v.main) })
 	} else {
 		err = v.boot()
 	}
-	if o := v.shared.Options; err == nil && v.plan != nil && o.Bool(options.UseWarmCache) && o.Launch.Mode != options.LaunchNothing {
-		name, key := v.plan.WarmCache()
+	if err == nil && warm {
 		err = v.main.Run(func() { v.main.StopTheWorld(func() { v.compiler.UseWarmCache(v.plan.Folder, name, key) }) })
 	}
 	return err

@@ -94,7 +94,7 @@ func findBootstrapClass(t *thread.Thread, binaryName *layout.Object) *layout.Cla
 //cortado:native java/lang/ClassLoader.findLoadedClass0(Ljava/lang/String;)Ljava/lang/Class;
 func findLoadedClass(t *thread.Thread, this, name *layout.Object) *layout.Class {
 	if s := class.Of(t); name != nil {
-		return s.Initiated(s.LoaderOf(t, this), internalName(name))
+		return s.FindForLoader(t, s.LoaderOf(t, this), internalName(name))
 	}
 	return nil
 }
