@@ -65,14 +65,14 @@ func instanceField(o *layout.Object, name string) *layout.Field {
 	return nil
 }
 
-// calledByBuiltinLoader reports whether the frame at some depth is in the code of the JDK's own loaders.
-func calledByBuiltinLoader(t *thread.Thread, depth int) bool {
+// callerAt returns the name of the class of the frame at some depth, or "".
+func callerAt(t *thread.Thread, depth int) string {
 	for f := range t.Frames {
 		if depth--; depth < 0 {
-			return f.Method.Holder.Get().Name.Get().String() == builtinLoader
+			return f.Method.Holder.Get().Name.Get().String()
 		}
 	}
-	return false
+	return ""
 }
 
 // isPlain reports whether nothing can come between the JDK's loaders and the files that they read.
@@ -245,9 +245,12 @@ func (s *System) readFromClassPath(t *thread.Thread, c *layout.Class) []byte {
 // it does the loading if it can.
 func (s *System) FindForLoader(t *thread.Thread, l *layout.Loader, name string) *layout.Class {
 	const loaderDepth = 2 // below the native and findLoadedClass
-	c := s.Initiated(l, name)
-	if c == nil && l.IsPermanent() && !strings.HasPrefix(name, "[") && calledByBuiltinLoader(t, loaderDepth) {
+	if c := s.Initiated(l, name); c != nil || !l.IsPermanent() || strings.HasPrefix(name, "[") {
+		return c
+	}
+	// ClassLoader's own code asks these loaders only for a class of one of their modules.
+	if caller := callerAt(t, loaderDepth); caller == builtinLoader || caller == loaderClass && s.knownDelegate(l, name) == l {
 		return s.loadWithoutJava(t, l, name)
 	}
-	return c
+	return nil
 }

@@ -51,7 +51,7 @@ func (s *System) Define(t *thread.Thread, d Definition, data []byte) *layout.Cla
 	b := s.newBuilder()
 	defer b.release()
 	b.Definition = d
-	usual := (d.Loader.Role == layout.LoaderApplication || d.Loader.Role == layout.LoaderPlatform) && !d.Hidden && calledByBuiltinLoader(t, loaderDepth)
+	usual := (d.Loader.Role == layout.LoaderApplication || d.Loader.Role == layout.LoaderPlatform) && !d.Hidden && callerAt(t, loaderDepth) == builtinLoader
 	inImage := usual && s.isFromImage(d)
 	b.inImage, b.Racing = inImage, d.Racing || usual // the VM may be loading it for another thread
 	if d.Loader != s.boot && !d.Loader.Parallel && !d.Hidden {
@@ -60,9 +60,7 @@ func (s *System) Define(t *thread.Thread, d Definition, data []byte) *layout.Cla
 		defer func() { t.ExitMonitor(loader.Get()) }()
 	}
 	c := b.define(t, data)
-	if m := c.Module(); inImage && m.Domain == 0 {
-		m.Domain = s.keep(t, d.Loader, d.Domain.Get())
-	} else if usual && !inImage && s.isPlain() {
+	if usual && !inImage && s.isPlain() {
 		s.learn(t, &d, c)
 	}
 	return c

@@ -164,11 +164,30 @@ func (s *System) loadWithoutJava(t *thread.Thread, l *layout.Loader, name string
 			return s.enter(t, l, c)
 		}
 	default:
-		if m := s.bootLayerModule(packageName(name)); m.Domain != 0 {
-			return s.loadFromModule(t, m, name)
+		m := s.bootLayerModule(packageName(name))
+		if m.Domain == 0 {
+			m.Domain = s.keep(t, l, s.moduleDomain(t, l, name))
 		}
+		return s.loadFromModule(t, m, name)
 	}
 	return nil
+}
+
+var (
+	findModule    = thread.Method{Class: builtinLoader, Name: "findLoadedModule", Descriptor: "(Ljava/lang/String;)L" + builtinLoader + "$LoadedModule;"}
+	moduleURL     = thread.Method{Class: builtinLoader + "$LoadedModule", Name: "codeSourceURL", Descriptor: "()Ljava/net/URL;"}
+	newCodeSource = thread.Method{Class: "java/security/CodeSource", Name: constructorName, Descriptor: "(Ljava/net/URL;[Ljava/security/CodeSigner;)V"}
+	domainFor     = thread.Method{
+		Class: "java/security/SecureClassLoader", Name: "getProtectionDomain", Descriptor: "(Ljava/security/CodeSource;)Ljava/security/ProtectionDomain;",
+	}
+)
+
+// moduleDomain returns the ProtectionDomain that the platform or application loader gives a class of one of its modules.
+func (s *System) moduleDomain(t *thread.Thread, l *layout.Loader, class string) *layout.Object {
+	name := t.NewString(dotted(class))
+	loaded := findModule.Call(t, thread.Ref(s.LoaderObject(l)), thread.Ref(name))
+	source := newCodeSource.New(t, moduleURL.Call(t, loaded), thread.Ref(nil))
+	return domainFor.Call(t, thread.Ref(s.LoaderObject(l)), thread.Ref(source)).Object(t)
 }
 
 func (s *System) askLoader(t *thread.Thread, l *layout.Loader, name string) *layout.Class {
