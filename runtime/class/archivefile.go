@@ -25,7 +25,7 @@ func wholePages(size uintptr) uintptr { return (size + layout.PageSize - 1) &^ (
 // boot image, and must not have run yet.
 func (s *System) UseArchive(folder cache.Folder, name string, key cache.Key) {
 	o := s.vm.Options
-	if s.globals.Metadata.Limit != 0 || o.Bool(options.TraceFrames) { // the limit would not count the archive, and tracing changes bodies
+	if o.IsSet(options.MaxMetaspaceSize) || o.Bool(options.TraceFrames) { // the limit would not count the archive, and tracing changes bodies
 		return
 	}
 	key = key.With(strconv.FormatUint(s.tables.Identity, 16))
