@@ -2,6 +2,7 @@ package class
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"cortado/frontend/bytecode"
@@ -155,11 +156,12 @@ func ThrowUnselectable(t *thread.Thread, receiver *layout.Class, resolved *layou
 }
 
 func throwConflict(t *thread.Thread, c *layout.Class, wanted signature) {
-	message := "Conflicting default methods:"
+	var names []string
 	for _, m := range wanted.maximallySpecific(c, nil) {
 		if !isAbstract(m) {
-			message += " " + m.Holder.Get().Name.Get().String() + "." + m.Name.Get().String()
+			names = append(names, m.Holder.Get().Name.Get().String()+"."+m.Name.Get().String())
 		}
 	}
-	throw(t, incompatibleChange, "%s", message)
+	slices.Sort(names)
+	throw(t, incompatibleChange, "Conflicting default methods: %s", strings.Join(names, " "))
 }

@@ -272,6 +272,6 @@ func invokeExactReflectively(t *thread.Thread) *layout.Object {
 }
 
 func refuseReflection(t *thread.Thread, name string) *layout.Object {
-	t.Throwf("java/lang/UnsupportedOperationException", "cannot reflectively invoke MethodHandle.%s", name)
+	t.Throwf("java/lang/UnsupportedOperationException", "MethodHandle.%s cannot be invoked reflectively", name)
 	return nil
 }
