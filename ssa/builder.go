@@ -106,6 +106,9 @@ func (b *Builder) Select(t Test, yes, no *Value) *Value {
 // Emit appends v, or finds a better value with the same result, and returns the one to use. It returns nil if v has no
 // result and was not needed. A guard must go through [Builder.Guard] instead.
 func (b *Builder) Emit(v *Value) *Value {
+	if v.Op >= OpLoadRaw && v.Op <= OpFetchAdd && b.RefInfo(v.Args[0]).NonNull {
+		v.Flags |= FlagOnHeap
+	}
 	switch {
 	case v.IsVector():
 		b.forget(v.Written())

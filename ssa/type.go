@@ -148,6 +148,8 @@ const (
 	AliasNone Alias = iota // memory that never changes while the code can see it
 	AliasAny
 	aliasElements
+	// AliasOffHeap is memory outside the Java heap.
+	AliasOffHeap = aliasElements + Alias(Addr)
 	// AliasFields is the first class that stands for one field.
 	AliasFields = aliasElements + Alias(numScalars)
 )

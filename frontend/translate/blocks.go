@@ -154,10 +154,7 @@ func (t *Translator) closeLoop(entry *blockEntry, frame *ssa.State) {
 		t.deoptimize(ssa.ReasonNone, frame)
 		return
 	}
-	t.withState(ssa.OpPoll, frame)
-	latch := t.b.Block
-	t.b.End(t.b.New(ssa.OpJump, ssa.Void))
-	latch.AddEdge(entry.header, 1)
+	t.jumpBack(entry.header, frame)
 	for slot, phi := range entry.phis.Values {
 		if phi != nil && phi.Op == ssa.OpPhi && phi.Block == entry.header {
 			v := frame.Values[slot]
@@ -167,6 +164,13 @@ func (t *Translator) closeLoop(entry *blockEntry, frame *ssa.State) {
 			phi.Args = append(phi.Args, v)
 		}
 	}
+}
+
+func (t *Translator) jumpBack(header *ssa.Block, frame *ssa.State) {
+	t.withState(ssa.OpPoll, frame)
+	latch := t.b.Block
+	t.b.End(t.b.New(ssa.OpJump, ssa.Void))
+	latch.AddEdge(header, 1)
 }
 
 // The number of times that a loop is taken to run for each entry.

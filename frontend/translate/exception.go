@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"cortado/frontend/bytecode"
 	"cortado/runtime/layout"
 	"cortado/ssa"
 )
@@ -67,12 +68,52 @@ func (t *Translator) check(test ssa.Test, reason ssa.Reason, fault layout.Fault,
 }
 
 func (t *Translator) raise(fault layout.Fault, details func() (x, y *ssa.Value)) {
+	if class := t.faultClass(fault); class != nil && t.isIgnored(class) {
+		t.throw(t.newInstance(class)) // needs neither message nor stack trace, and is mostly not even allocated
+		return
+	}
 	x, y := t.f.Int(0), t.f.Int(0)
 	if details != nil {
 		x, y = details()
 	}
 	t.throwing(t.service(layout.ServiceRaise, ssa.Void, t.f.Long(int64(fault)), x, y), true)
 	t.b.End(t.b.New(ssa.OpUnreachable, ssa.Void))
+}
+
+// faultClass returns the class of a fault's exception, if that is initialised.
+func (t *Translator) faultClass(fault layout.Fault) *layout.Class {
+	name := [...]string{
+		layout.FaultNullPointer: "NullPointer", layout.FaultDivideByZero: "Arithmetic", layout.FaultIndex: "ArrayIndexOutOfBounds",
+		layout.FaultNegativeSize: "NegativeArraySize", layout.FaultClassCast: "ClassCast", layout.FaultArrayStore: "ArrayStore",
+	}[fault]
+	if class := t.oracle.Declared(t.globals().ObjectClass.Get(), "Ljava/lang/"+name+"Exception;"); class != nil && t.oracle.IsInitialized(class) {
+		return class
+	}
+	return nil
+}
+
+// isIgnored reports whether an exception of the class, thrown here, goes to a handler in this compilation that never looks at it.
+func (t *Translator) isIgnored(exception *layout.Class) bool {
+	for a := t.a; a != nil; a = a.caller {
+		for _, row := range a.block().Handlers {
+			handler := a.flow.Handlers[row]
+			if handler.CatchType == 0 {
+				return false
+			}
+			class := t.oracle.Class(a.method, handler.CatchType)
+			if class == nil {
+				return false
+			}
+			if exception.IsSubtypeOf(class) {
+				first := bytecode.Decode(a.flow.Code, int(handler.Target))
+				return first.Op == bytecode.Pop || first.Op == bytecode.Astore && !a.flow.live.Before(first.Next, nil).Has(int(first.Index))
+			}
+		}
+		if len(a.locks) != a.ownLocks() {
+			return false
+		}
+	}
+	return false
 }
 
 func (t *Translator) checkNull(v *ssa.Value) {

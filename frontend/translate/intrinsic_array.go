@@ -14,8 +14,23 @@ func (t *Translator) knownArray(v *ssa.Value) *layout.Class {
 	return nil
 }
 
+// maxSingleCopies is the largest constant count of elements that are copied one by one.
+const maxSingleCopies = 6
+
+// copyElements takes the arguments of System.arraycopy, which have been checked.
 func (t *Translator) copyElements(element ssa.Type, args ...*ssa.Value) {
-	if args[len(args)-1].IsInt(0) {
+	if count := args[4]; count.IsConst() && uint64(count.Aux) <= maxSingleCopies {
+		if element == ssa.Boolean {
+			element = ssa.Byte
+		}
+		values := make([]*ssa.Value, count.Aux, maxSingleCopies)
+		for i := range values {
+			values[i] = t.loadElement(args[0], t.b.With(ssa.OpAdd, args[1], int64(i)), element)
+		}
+		t.mayEscape(values...)
+		for i, v := range values {
+			t.storeUnchecked(args[2], t.b.With(ssa.OpAdd, args[3], int64(i)), v, element)
+		}
 		return
 	}
 	t.mayEscape(args...)

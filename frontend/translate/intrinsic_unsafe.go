@@ -112,6 +112,8 @@ func (t *Translator) rawOp(op ssa.Op, result ssa.Type, r rawAccess) *ssa.Value {
 	v.Mem, v.Alias = r.mem, ssa.AliasAny
 	if class := t.knownArray(r.base); class != nil && t.b.RefInfo(r.base).NonNull {
 		v.Alias = ssa.ElementAlias(typeOf(class.ElementKind))
+	} else if t.b.RefInfo(r.base).Null {
+		v.Alias, v.Args[0] = ssa.AliasOffHeap, t.f.Null()
 	}
 	if !r.isPlain() || op.Has(ssa.Reads) && op.Has(ssa.Writes) {
 		v.Alias, v.Flags = ssa.AliasAny, ssa.FlagOrdered

@@ -21,7 +21,7 @@ func (t *Translator) allocate(in bytecode.Instruction) {
 		a.push(t.newMultiArray(class, int(in.Value)))
 	case in.Op != bytecode.New:
 		length := a.pop()
-		t.check(t.notNegative(length), ssa.ReasonBoundsCheck, layout.FaultNegativeSize, func() (_, _ *ssa.Value) { return length, length })
+		t.checkLength(length)
 		a.push(t.newArray(t.classLink(class), typeOf(class.ElementKind), length))
 	case !isInstantiable(class):
 		t.deoptimize(ssa.ReasonNone, t.state())
@@ -61,18 +61,38 @@ func (t *Translator) newArray(class *ssa.Value, element ssa.Type, length *ssa.Va
 	return t.throwing(v, false)
 }
 
-// newMultiArray passes the lengths to Go in a long[], the last first.
+func (t *Translator) checkLength(length *ssa.Value) {
+	t.check(t.notNegative(length), ssa.ReasonBoundsCheck, layout.FaultNegativeSize, func() (_, _ *ssa.Value) { return length, length })
+}
+
 func (t *Translator) newMultiArray(class *layout.Class, dimensions int) *ssa.Value {
-	count := t.f.Int(int32(dimensions))
-	lengths := t.newArray(t.classLink(t.arrayClass(bytecode.Long)), ssa.Long, count)
-	lengths.Flags |= ssa.FlagEscapes
-	for i := range dimensions {
-		t.storeElement(lengths, t.f.Int(int32(i)), t.b.Op(ssa.OpZeroExtend, ssa.Long, t.a.pop()), ssa.Long)
+	a := t.a
+	a.values = a.values[:len(a.values)-dimensions]
+	lengths := a.values[len(a.values):a.operands]
+	for _, length := range lengths {
+		t.checkLength(length)
 	}
-	first := t.b.Op(ssa.OpAddress, ssa.Addr, lengths, t.f.Long(layout.ArrayElements))
-	v := t.service(layout.ServiceNewMultiArray, ssa.Ref, t.classLink(class), count, first)
-	v.Class, v.Flags = symbolOf(class), ssa.FlagNonNull|ssa.FlagExact
-	return t.throwing(v, false)
+	return t.newNestedArray(class, lengths)
+}
+
+// newNestedArray fills a new array with new arrays in a loop. Until it is done, the instruction can still be run again.
+func (t *Translator) newNestedArray(class *layout.Class, lengths []*ssa.Value) *ssa.Value {
+	b := t.b
+	array := t.newArray(t.classLink(class), typeOf(class.ElementKind), lengths[0])
+	if len(lengths) == 1 {
+		return array
+	}
+	header := b.Join([]*ssa.Block{b.Suspend()})
+	b.EnterLoop()
+	index := t.f.NewPhi(header, ssa.Int, t.f.Int(0))
+	t.withState(ssa.OpCheckpoint, t.state())
+	body, done := b.Branch(ssa.Test{Cond: ssa.Lt, X: index, Y: lengths[0]}, 1-1.0/usualTrips)
+	b.Resume(body)
+	t.storeUnchecked(array, index, t.newNestedArray(class.Element.Get(), lengths[1:]), ssa.Ref)
+	index.Args = append(index.Args, b.With(ssa.OpAdd, index, 1))
+	t.jumpBack(header, t.state())
+	b.Resume(done)
+	return array
 }
 
 // length returns the length of an array that is not null.
@@ -133,6 +153,10 @@ func (t *Translator) storeElement(array, index, value *ssa.Value, mem ssa.Type) 
 	case ssa.Byte:
 		value = t.fitByteElement(array, value)
 	}
+	t.storeUnchecked(array, index, value, mem)
+}
+
+func (t *Translator) storeUnchecked(array, index, value *ssa.Value, mem ssa.Type) {
 	v := t.b.New(ssa.OpStoreElement, ssa.Void, array, index, value)
 	v.Mem, v.Alias = mem, ssa.ElementAlias(mem)
 	t.b.Emit(v)
