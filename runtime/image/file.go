@@ -2,7 +2,6 @@ package image
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
 	"unsafe"
@@ -71,7 +70,7 @@ func (p *Plan) Map() (layout.Memory, heap.Image, error) {
 	if err != nil {
 		return m, heap.Image{}, err
 	}
-	objects, err := load(file, m)
+	objects, err := load(file, m, p.options.Bool(options.PerfMap))
 	if err == nil {
 		err = p.checkProperties(m)
 	}
@@ -83,7 +82,8 @@ func (p *Plan) Map() (layout.Memory, heap.Image, error) {
 	return m, objects, nil
 }
 
-func load(file *cache.File, m layout.Memory) (heap.Image, error) {
+// load maps the extents. With copyCode it reads machine code instead, since perf applies a map only to anonymous memory.
+func load(file *cache.File, m layout.Memory, copyCode bool) (heap.Image, error) {
 	var head [512]byte
 	if _, err := file.ReadAt(head[:], 0); err != nil {
 		return heap.Image{}, err
@@ -92,8 +92,11 @@ func load(file *cache.File, m layout.Memory) (heap.Image, error) {
 	offset := int64(layout.PageSize)
 	for i := heapNumbers; number(i) != 0; i += 2 {
 		pages := m.Bytes(number(i), number(i+1))
-		if err := mapPages(file, offset, pages, number(i) >= layout.InterpreterStart && number(i) < layout.TablesStart); err != nil {
-			return heap.Image{}, fmt.Errorf("cannot map the image: %w", err)
+		code := number(i) >= layout.InterpreterStart && number(i) < layout.TablesStart
+		if code && copyCode || mapPages(file, offset, pages, code) != nil { // as it fails in a folder mounted noexec
+			if _, err := file.ReadAt(pages, offset); err != nil {
+				return heap.Image{}, fmt.Errorf("cannot read the image: %w", err)
+			}
 		}
 		offset += int64(len(pages))
 	}
@@ -106,8 +109,5 @@ func mapPages(file *cache.File, offset int64, pages []byte, code bool) error {
 		protection |= unix.PROT_EXEC
 	}
 	_, err := unix.MmapPtr(file.Descriptor, offset, unsafe.Pointer(&pages[0]), uintptr(len(pages)), protection, unix.MAP_PRIVATE|unix.MAP_FIXED)
-	if errors.Is(err, unix.EPERM) || errors.Is(err, unix.EACCES) { // the folder is mounted noexec
-		_, err = file.ReadAt(pages, offset)
-	}
 	return err
 }

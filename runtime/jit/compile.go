@@ -70,14 +70,19 @@ func (w *worker) holding(work func()) { _ = w.thread.Run(work) }
 
 // run compiles and installs the task that next gives, and reports whether there was one.
 func (w *worker) run(next func() task) bool {
-	j, c := w.jit, &compilation{}
+	j, c, needless := w.jit, &compilation{}, false
 	w.holding(func() {
-		if c.task = next(); c.method != nil {
-			w.oracle.open(w, c.method)
+		if c.task = next(); c.method == nil {
+			return
+		}
+		w.oracle.open(w, c.method)
+		if needless = j.codeFor(c.task) != nil || j.warm.reuse(w.thread, c.task); needless {
+			j.finish(c.task, nil)
+			w.oracle.close()
 		}
 	})
-	if c.method == nil {
-		return false
+	if c.method == nil || needless {
+		return needless
 	}
 	c.number = atomic.AddUint32(&j.vm.Globals.CodeCache.Compilations, 1)
 	j.report.beginExplaining(c)

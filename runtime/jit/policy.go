@@ -60,7 +60,8 @@ func (j *JIT) arm(m *layout.Method, calls, backEdges int32) {
 	profile := m.Profile.Get()
 	if j.warm.offers(m) {
 		h := historyOf(m)
-		h.CallsDue, h.BackEdgesDue = profile.Calls()+uint32(calls), profile.BackEdges()+uint32(backEdges)
+		h.CallsDue = profile.Calls() + uint32(max(calls, patienceCalls))
+		h.BackEdgesDue = profile.BackEdges() + uint32(max(backEdges, patienceBackEdges))
 		calls, backEdges = min(calls, firstTryCalls), min(backEdges, firstTryBackEdges)
 	}
 	profile.OverflowAfterCalls(calls)
@@ -109,6 +110,9 @@ func (j *JIT) serveCounterOverflow(t *thread.Thread, frame *layout.ExitFrame) {
 		if wait := nextTry(profile.Calls(), historyOf(m).CallsDue, firstTryCalls); wait > 0 {
 			profile.OverflowAfterCalls(wait + 1) // this call is counted again
 		} else {
+			if j.warm.offers(m) { // saved code may still become valid before the compiler gets to it
+				profile.OverflowAfterCalls(patienceCalls / 4)
+			}
 			j.request(t, whole)
 		}
 	}
@@ -126,7 +130,7 @@ func (j *JIT) serveLoopOverflow(t *thread.Thread, _ *layout.ExitFrame) {
 	}
 	// A loop is entered only with an empty operand stack.
 	replaceable := j.policy.replaceLoops && !history.LoopRefused && a.SP() == a.Header.Address()-interp.FrameSize(m, 0)
-	if replaceable && j.loopCode(m, at.BCI) == nil {
+	if replaceable && j.codeFor(loop) == nil {
 		j.warm.reuse(t, loop)
 	}
 	if wait := nextTry(profile.BackEdges(), history.BackEdgesDue, firstTryBackEdges); wait > 0 {
@@ -137,19 +141,22 @@ func (j *JIT) serveLoopOverflow(t *thread.Thread, _ *layout.ExitFrame) {
 			j.request(t, whole)
 		}
 		long := j.policy.blocking || outrun || profile.BackEdges()/longLoop >= profile.Calls()
-		if replaceable && long && j.loopCode(m, at.BCI) == nil {
+		if replaceable && long && j.codeFor(loop) == nil {
 			j.request(t, loop)
 		}
 	}
-	if code := j.loopCode(m, at.BCI); code != nil && replaceable {
+	if code := j.codeFor(loop); code != nil && replaceable {
 		j.replaceFrame(t, &a, code)
 	}
 }
 
-// loopCode returns the on-stack replacement for a loop of m, or nil.
-func (j *JIT) loopCode(m *layout.Method, bci int) *layout.Code {
-	for code := historyOf(m).Loops.Get(); code != nil; code = code.NextLoop.Get() {
-		if int(code.Loop) == bci {
+// codeFor returns the installed code for a task, or nil.
+func (j *JIT) codeFor(k task) *layout.Code {
+	if k.loop == layout.NoLoop {
+		return k.method.Code.Get()
+	}
+	for code := historyOf(k.method).Loops.Get(); code != nil; code = code.NextLoop.Get() {
+		if int(code.Loop) == k.loop {
 			return code
 		}
 	}
@@ -187,7 +194,7 @@ func (j *JIT) claim(task task) bool {
 	queued, refused := task.flags()
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if *queued || *refused || task.loop == layout.NoLoop && m.Code.Get() != nil {
+	if *queued || *refused || j.codeFor(task) != nil {
 		return false
 	}
 	*refused = historyOf(m).Retirements >= refuseAfter || j.interpreter.HasOwnEntry(m) || m.Is(layout.MethodPrivileged|layout.MethodReplaced) ||

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"golang.org/x/sys/unix"
+
 	"cortado/runtime/layout"
 )
 
@@ -20,6 +22,19 @@ type space struct {
 type block struct{ start, size uint32 }
 
 func wholeGranules(size uint32) uint32 { return (size + granule - 1) &^ (granule - 1) }
+
+// smallPages is how much of a space stays on small pages, so that a short program touches little memory. Beyond that,
+// huge pages save faults and TLB misses.
+const smallPages = 2 << 20
+
+func newSpace(m layout.Memory, start, size uint32, top *uint32) space {
+	if size > smallPages {
+		_ = unix.Madvise(m.Bytes(uintptr(start+smallPages), uintptr(start+size)), unix.MADV_HUGEPAGE) // only advice
+	}
+	return space{start: start, size: size, top: top}
+}
+
+func (s *space) skipSmallPages() { *s.top = max(*s.top, min(smallPages, s.size/2)) }
 
 // take returns the offset of a new block, or zero if there is no room.
 func (s *space) take(size uint32) uint32 {

@@ -48,10 +48,15 @@ type versionState struct {
 const (
 	// A method with saved code is first tried after this many calls or back edges, which is about what installing costs.
 	firstTryCalls, firstTryBackEdges = 4, 100
+	// It is not compiled anew before this many, since the classes that the saved code needs usually come soon.
+	patienceCalls, patienceBackEdges = 500, 5000
 	// maxFailures is how often a version is read in vain before it is given up.
 	maxFailures = 24
-	// warmDiscount divides the thresholds when the program has run before, since it will probably run again.
-	warmDiscount = 8
+	// A program that has run before will probably run again, so its next few runs divide the thresholds and compile what
+	// is only warm. Later runs have little left to compile.
+	warmDiscount, discountedRuns = 8, 2
+	// manyVersions is how much saved code makes it worth starting the code cache on huge pages.
+	manyVersions = 500
 )
 
 // UseWarmCache makes the JIT reuse the cache file of that name, and save it at exit. Call it before the program starts,
@@ -70,7 +75,13 @@ func (j *JIT) UseWarmCache(folder cache.Folder, file string, key cache.Key) {
 		return
 	}
 	j.options.Logf(options.LogCache, "opened the warm cache %s: %d methods, %d compiled versions", file, len(w.methods), len(w.versions))
-	j.policy.calls, j.policy.backEdges = j.policy.calls/warmDiscount, j.policy.backEdges/warmDiscount
+	if w.saves <= discountedRuns {
+		j.policy.calls, j.policy.backEdges = j.policy.calls/warmDiscount, j.policy.backEdges/warmDiscount
+	}
+	if len(w.versions) > manyVersions {
+		j.code.skipSmallPages()
+		j.tables.skipSmallPages()
+	}
 	for i := range w.methods { // the boot has made some first calls already
 		if m := layout.ID[layout.Method](w.lookUp(w.methods[i].name)).In(j.memory); m != nil && m.Profile.Get() != nil {
 			if w.methods[i].versions > 0 && m.Code.Get() == nil && !j.interpreter.HasOwnEntry(m) {

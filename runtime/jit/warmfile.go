@@ -16,6 +16,7 @@ import (
 // units, so that a run checks each of them once. Runs only append to those two tables, which lets them copy older
 // blobs unread. Everything is in this build's own memory layout, since no other build accepts the file.
 type warmTables struct {
+	saves    int    // how many runs have written the file
 	names    []name // the first is unused
 	facts    []fact // whose records are indexes in names
 	methods  []savedMethod
@@ -76,7 +77,7 @@ func cutTable[T any](data *[]byte) []T {
 }
 
 func (t *warmTables) write(w io.Writer) error {
-	data := appendTable(appendTable(appendTable(appendTable(nil, t.names), t.facts), t.methods), t.versions)
+	data := appendTable(appendTable(appendTable(appendTable(appendTable(nil, []int{t.saves}), t.names), t.facts), t.methods), t.versions)
 	_, err := w.Write(data)
 	return err
 }
@@ -84,6 +85,7 @@ func (t *warmTables) write(w io.Writer) error {
 // read takes the tables from a file's contents, and returns where the blobs start.
 func (t *warmTables) read(contents []byte) int64 {
 	data := contents
+	t.saves = cutTable[int](&data)[0]
 	t.names, t.facts = cutTable[name](&data), cutTable[fact](&data)
 	t.methods, t.versions = cutTable[savedMethod](&data), cutTable[savedVersion](&data)
 	return int64(len(contents) - len(data))

@@ -271,6 +271,7 @@ func (w *warmCache) choose(versions []version) []version {
 }
 
 func (w *warmCache) writeFile(out io.Writer, blobs []source) error {
+	w.next.saves = w.saves + 1
 	err := w.next.write(out)
 	var buffer []byte
 	for _, s := range blobs {

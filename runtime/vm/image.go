@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"os"
 	"runtime"
 
 	"cortado/runtime/cache"
@@ -22,9 +21,6 @@ type reservation struct {
 
 // mapImage reserves memory that holds the boot image, if there is one for this run.
 func mapImage(o *options.Options, jdk *classpath.JDK, config heap.Config) (r reservation, err error) {
-	if os.Getenv("CORTADO_IMAGE") == "" {
-		o.Share = false
-	}
 	if r.plan, err = image.NewPlan(o, jdk, config.Machine.Processors); err == nil {
 		r.memory, r.objects, err = r.plan.Map()
 	}
