@@ -11,6 +11,7 @@ const fewTrips = 1.9
 func predicate(f *Func, o *Options) {
 	blocks := len(f.Blocks)
 	for _, loop := range f.Loops {
+		f.orderEquality(loop, o)
 		if l, ok := f.countedOf(loop); ok {
 			l.dropPoll()
 			if l.trips() >= fewTrips {
@@ -18,11 +19,44 @@ func predicate(f *Func, o *Options) {
 			}
 		}
 	}
-	if len(f.Blocks) != blocks {
+	if len(f.Blocks) != blocks || f.stale {
 		f.Analyze()
 		f.RemoveDeadCode()
 		f.stale = true
 	}
+}
+
+// orderEquality makes a loop that steps by one until it meets its limit, as an iterator does, a counted one.
+func (f *Func) orderEquality(loop *Loop, o *Options) {
+	n, ok := f.nestOf(loop)
+	control := loop.Header.Control()
+	if !ok || n.latch == nil || control.Op != OpIf || control.Cond > Ne || control.Args[0].Type != Int {
+		return
+	}
+	counter, limit := control.Args[0], control.Args[1]
+	if n.isInvariant(counter) {
+		counter, limit = limit, counter
+	}
+	s, ok := n.strideOf(counter)
+	ifEqual := loop.Header.Succs[control.Cond-Eq]
+	if !ok || s.factor != nil || max(s.constant, -s.constant) != 1 || !n.isInvariant(limit) || loop.Contains(ifEqual) {
+		return
+	}
+	c := n.before()
+	state := f.EdgeState(c.block, loop.Header)
+	if o.lost(state, ReasonLoopLimit) {
+		return
+	}
+	starts, goesOn := Le, Lt
+	if s.constant < 0 {
+		starts, goesOn = Ge, Gt
+	}
+	c.guard(Test{starts, n.valueWhen(&c, counter, n.first), limit}, ReasonLoopLimit, state)
+	if control.Cond == Eq {
+		goesOn = goesOn.Not()
+	}
+	control.setTest(Test{goesOn, counter, limit})
+	f.stale = true
 }
 
 // everyIteration yields the blocks that each iteration passes through after the test, last first.
@@ -34,9 +68,12 @@ func (l *counted) everyIteration(yield func(*Block) bool) {
 	}
 }
 
-// isSteadyCheck reports whether v checks an index that has a stride against a length that does not change.
+// isSteadyCheck reports whether v checks an index that has a stride against a limit that does not change: for the VM, or
+// in Java code whose other way has never been taken.
 func (n *nest) isSteadyCheck(v *Value) bool {
-	if v.Op != OpGuard || v.Cond != Below || v.Reason != ReasonBoundsCheck || v.Args[0].Type != Int || !n.isInvariant(v.Args[1]) {
+	isBounds := v.Cond == Below && (v.Reason == ReasonBoundsCheck || v.Reason == ReasonIntrinsic)
+	isOrder := v.Cond >= Lt && v.Cond <= Gt && v.Reason == ReasonUnreached
+	if v.Op != OpGuard || !isBounds && !isOrder || v.Args[0].Type != Int || !n.isInvariant(v.Args[1]) {
 		return false
 	}
 	s, ok := n.strideOf(v.Args[0])
@@ -84,7 +121,15 @@ func (l *counted) checkEnds(c *cursor, check, last *Value, state *State) {
 	if s.factor != nil {
 		travel = c.binary(OpMul, travel, c.convert(Long, s.factor))
 	}
-	c.guard(Test{Below, first, length}, ReasonLoopLimit, state)
+	c.guard(Test{check.Cond, first, length}, ReasonLoopLimit, state)
+	if check.Cond != Below {
+		end := c.binary(OpAdd, c.convert(Long, first), travel)
+		narrowed := c.convert(Int, end)
+		c.guard(Test{Eq, c.convert(Long, narrowed), end}, ReasonLoopLimit, state)
+		c.guard(Test{check.Cond, narrowed, length}, ReasonLoopLimit, state)
+		check.Remove()
+		return
+	}
 	c.guard(Test{Below, c.binary(OpAdd, c.op(OpZeroExtend, Long, first), travel), c.op(OpZeroExtend, Long, length)}, ReasonLoopLimit, state)
 	if index.Block.Index >= l.body.Index && length.Op == OpArrayLength {
 		index.Flags |= FlagNonNegative

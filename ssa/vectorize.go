@@ -102,7 +102,7 @@ func (p *plan) studyValue(v *Value) string {
 		return "it has an ordered access"
 	case isElementAccess(v):
 		return p.studyAccess(v)
-	case v.Op == OpGuard && p.isSteadyCheck(v) && p.risesByOne(v.Args[0]):
+	case v.Op == OpGuard && v.Cond == Below && p.isSteadyCheck(v) && p.risesByOne(v.Args[0]):
 		p.checks = append(p.checks, v)
 	case v.Op == OpGuard:
 		p.exits = append(p.exits, exit{b, v.Test().Not()})

@@ -87,7 +87,7 @@ func (t *Translator) weighBenefit(c call) (inline bool, reason string) {
 	case t.copiesOf(m) > 0 && (frequency < hotFrequency || t.copiesOf(m) > 1 && size > recursiveSize):
 		return false, "recursion is too deep"
 	}
-	folds := t.argumentsFold(c)
+	folds := t.argumentsFold(c) || m.Is(layout.MethodCallerSensitive)
 	if size <= small && used < smallBudget && (folds || t.oracle.CompiledSize(m) < largeCode) {
 		return true, "small"
 	}

@@ -1,6 +1,8 @@
 package translate
 
 import (
+	"strings"
+
 	"cortado/frontend/bytecode"
 	"cortado/runtime/layout"
 	"cortado/ssa"
@@ -67,6 +69,11 @@ func (t *Translator) otherIntrinsic(class, name string, c call) *ssa.Value {
 	case is("java/lang/ref/Reference", "reachabilityFence"):
 		t.b.Op(ssa.OpKeepAlive, ssa.Void, args[0])
 		return t.void()
+	case is("java/lang/ref/Reference", "refersTo0"):
+		referent := t.loadField(args[0], c.method.Holder.Get().DeclaredField("referent"))
+		return t.b.Compare(ssa.Test{Cond: ssa.Eq, X: referent, Y: args[1]})
+	case is("jdk/internal/reflect/Reflection", "getCallerClass"):
+		return t.callerClass()
 	case is("jdk/internal/util/Preconditions", "checkIndex"):
 		return t.checkIndex(c, args[0], args[1], func() *ssa.Value { return args[0] })
 	case is("java/lang/String", "checkIndex"):
@@ -84,6 +91,19 @@ func (t *Translator) otherIntrinsic(class, name string, c call) *ssa.Value {
 		return args[0]
 	}
 	return nil
+}
+
+// callerClass returns the class that the current method is inlined into, unless reflection's stack walk might skip that frame.
+func (t *Translator) callerClass() *ssa.Value {
+	if t.a.caller == nil || !t.a.method.Is(layout.MethodCallerSensitive) {
+		return nil
+	}
+	caller := t.a.caller.method
+	name := nameOf(caller.Holder.Get())
+	if caller.Is(layout.MethodHidden|layout.MethodLambdaForm) || strings.Contains(name, "/reflect/") {
+		return nil
+	}
+	return t.mirror(caller.Holder.Get())
 }
 
 func (t *Translator) truth(holds bool) *ssa.Value {
