@@ -13,6 +13,7 @@ const (
 	GlobalsStart     = GuardEnd
 	InterpreterStart = 2 << 20
 	StubsStart       = InterpreterStart + 512<<10 // stubs and generated intrinsics
+	ForeignStart     = CompiledStart - 256<<10    // stubs that call JNI libraries; they belong to one process
 	CompiledStart    = 4 << 20
 	CodeEnd          = 192 << 20
 	CodeMapStart     = CodeEnd   // a Link[Code] for each 1<<CodeGranuleShift bytes below CodeEnd

@@ -51,6 +51,9 @@ type Method struct {
 	Lines               Span[Line]
 }
 
+// NativeForeign is set in Method.Native when a JNI library has the method.
+const NativeForeign = 1 << 31
+
 // Offsets within a Method.
 const (
 	MethodEntry         = unsafe.Offsetof(Method{}.Entry)

@@ -35,6 +35,7 @@ const (
 	ServiceLoopOverflow   // the interpreter is at the head of a loop that has become hot
 	ServiceDeoptimize     // a guard failed; the site says why
 	ServiceDeoptimizeLate // (result or exception, 1 if exception): a call came back to invalid code
+	ServiceForeign        // (address of the call's record): C code has called a JNI function; never throws
 	NumServices
 )
 

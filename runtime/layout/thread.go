@@ -82,6 +82,11 @@ type Thread struct {
 	NextHash uint32
 	_        uint32
 
+	// Holding is 1 while the thread may touch the heap, so that the world cannot stop without it.
+	Holding atomic.Uint32
+	// JNIEnv is the address of the thread's JNIEnv, or zero before its first call into a library.
+	JNIEnv uintptr
+
 	ExitRoutine      uintptr // where exit stubs jump
 	ExitFP           uintptr // RBP of the newest exit frame
 	Base             uintptr // of the reservation
@@ -107,6 +112,10 @@ const (
 	ThreadScratch      = unsafe.Offsetof(Thread{}.Scratch)
 	ThreadTransfer     = unsafe.Offsetof(Thread{}.Transfer)
 	ThreadNextHash     = unsafe.Offsetof(Thread{}.NextHash)
+	ThreadHolding      = unsafe.Offsetof(Thread{}.Holding)
+	ThreadJNIEnv       = unsafe.Offsetof(Thread{}.JNIEnv)
+	ThreadExitFP       = unsafe.Offsetof(Thread{}.ExitFP)
+	ThreadBase         = unsafe.Offsetof(Thread{}.Base)
 	ThreadExitRoutine  = unsafe.Offsetof(Thread{}.ExitRoutine)
 	// ThreadLocks is the LockTop of a thread that holds no lock. A zero entry lies just below it.
 	ThreadLocks = unsafe.Sizeof(Thread{}) + LockEntrySize

@@ -12,8 +12,8 @@ import (
 // An Address is a place outside Go's heap.
 type Address int64
 
-// Pointer returns the T at an address.
-func Pointer[T any](a Address) *T { return (*T)(unsafe.Add(nil, a)) }
+// Pointer returns the T at an address, or nil for zero. It avoids unsafe.Add, whose result the compiler takes never to be nil.
+func Pointer[T any](a Address) *T { return *(**T)(unsafe.Pointer(&a)) }
 
 // AddressOf returns the address of the first element. The memory must not move while the address is in use.
 func AddressOf[T any](elements []T) Address {

@@ -31,15 +31,20 @@ func (f *Function) Resolve() (Address, error) {
 	return address, err
 }
 
-// Call calls a function whose arguments are integers and pointers. One that may be missing must be resolved first.
-//
-//go:uintptrescapes
-func (f *Function) Call(arguments ...uintptr) uintptr {
+// Address returns the function's address. One that may be missing must be resolved first.
+func (f *Function) Address() Address {
 	address, err := f.Resolve()
 	if err != nil {
 		panic(err)
 	}
-	result, _, _ := purego.SyscallN(uintptr(address), arguments...)
+	return address
+}
+
+// Call calls a function whose arguments are integers and pointers.
+//
+//go:uintptrescapes
+func (f *Function) Call(arguments ...uintptr) uintptr {
+	result, _, _ := purego.SyscallN(uintptr(f.Address()), arguments...)
 	return result
 }
 

@@ -28,3 +28,11 @@ func TestMissingLibrary(t *testing.T) {
 		t.Error("no error")
 	}
 }
+
+func TestNullIsNil(t *testing.T) {
+	for _, address := range []Address{0} {
+		if Pointer[int32](address) != nil {
+			t.Error("NULL is not nil")
+		}
+	}
+}

@@ -64,7 +64,7 @@ func serve(t *thread.Thread, frame *layout.ExitFrame) {
 		m.Native = bind(t.VM.Release, m.Holder.Get().Name.Get().String()+"."+m.Name.Get().String()+m.Descriptor.Get().String())
 	}
 	var result thread.Value
-	if index := m.Native - 1; m.Native != 0 {
+	if index := m.Native - 1; m.Native != 0 && m.Native&layout.NativeForeign == 0 {
 		result = packages[index>>packageShift][uint16(index)].Call(t, a)
 	} else {
 		result = callForeign(t, m, a)

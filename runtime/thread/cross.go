@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"cortado/runtime/layout"
+	"cortado/runtime/libc"
 )
 
 // Go cannot preempt generated code, so it is told that the goroutine is in a system call meanwhile. runJava, in
@@ -124,12 +125,6 @@ func (t *Thread) ResumeAt(pc uintptr, fp *layout.FrameHeader, sp uintptr) *layou
 	return frame
 }
 
-// sigaction is the kernel's struct of that name.
-type sigaction struct {
-	handler, flags, restorer uintptr
-	mask                     uint64
-}
-
 // goFaultHandler is where faultHandler sends the faults that are not in generated code.
 var goFaultHandler uintptr
 
@@ -141,9 +136,7 @@ var faultHandlerOnce struct {
 // installFaultHandler puts faultHandler in front of Go's own.
 func installFaultHandler() error {
 	faultHandlerOnce.Do(func() {
-		var action sigaction
-		_ = swapAction(unix.SIGSEGV, nil, &action) // HandleSignal reports a failure of the same call
-		goFaultHandler = action.handler
+		faultHandlerOnce.err = libc.ChangeAction(unix.SIGSEGV, func(a *libc.SignalAction) { goFaultHandler = a.Handler })
 		for _, signal := range [...]unix.Signal{unix.SIGSEGV, unix.SIGBUS, unix.SIGILL, unix.SIGFPE, unix.SIGTRAP} {
 			faultHandlerOnce.err = errors.Join(faultHandlerOnce.err, HandleSignal(signal, addressOfFaultHandler()))
 		}
@@ -153,19 +146,12 @@ func installFaultHandler() error {
 
 // HandleSignal makes a function in assembly the handler of a signal, in place of Go's and on Go's signal stack.
 func HandleSignal(signal unix.Signal, handler uintptr) error {
-	var action sigaction
-	errno := swapAction(unix.SIGSEGV, nil, &action)
-	if action.handler = handler; errno == 0 {
-		errno = swapAction(signal, &action, nil)
-	}
-	if errno != 0 {
-		return fmt.Errorf("cannot handle %v: %w", signal, errno)
+	var model libc.SignalAction
+	if err := errors.Join(
+		libc.ChangeAction(unix.SIGSEGV, func(a *libc.SignalAction) { model = *a }),
+		libc.ChangeAction(signal, func(a *libc.SignalAction) { *a = model; a.Handler = handler }),
+	); err != nil {
+		return fmt.Errorf("cannot handle %v: %w", signal, err)
 	}
 	return nil
-}
-
-func swapAction(signal unix.Signal, action, old *sigaction) unix.Errno {
-	_, _, errno := unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(signal),
-		uintptr(unsafe.Pointer(action)), uintptr(unsafe.Pointer(old)), unsafe.Sizeof(action.mask), 0, 0)
-	return errno
 }

@@ -2,6 +2,7 @@ package thread
 
 import (
 	"runtime"
+	"strconv"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -129,6 +130,31 @@ const normalPriority = 5
 
 // Attach gives the thread a new java.lang.Thread, in one of the groups in Globals.Roots.
 func (t *Thread) Attach(group layout.GlobalRoot, name string, daemon bool) {
+	t.attach(t.Handle(t.VM.Memory.Object(t.VM.Globals.Roots[group])), name, daemon)
+}
+
+var (
+	nextThreadNumber = Method{Class: threadClass, Name: "nextThreadNum", Descriptor: "()I"}
+	nextThreadName   = Method{Class: threadClass, Name: "genThreadName", Descriptor: "()Ljava/lang/String;"}
+)
+
+// AttachTo is Attach and JoinGroup for any group. Null stands for the main group, and "" for the next default name.
+func (t *Thread) AttachTo(group Handle, name string, daemon bool) {
+	if group.Get() == nil {
+		group = t.Handle(t.VM.Memory.Object(t.VM.Globals.Roots[layout.RootMainGroup]))
+	}
+	if name == "" && t.VM.Release.ThreadHolder {
+		name = GoString(nextThreadName.Call(t).Object(t))
+	} else if name == "" {
+		name = "Thread-" + strconv.Itoa(int(nextThreadNumber.Call(t).Int()))
+	}
+	t.attach(group, name, daemon)
+	if !t.VM.Release.ThreadHolder {
+		groupAdd.Call(t, group.Value(), Ref(t.Object()))
+}
+}
+
+func (t *Thread) attach(group Handle, name string, daemon bool) {
 	t.OSThread = unix.Gettid()
 	o := t.NewInstance(threadType.Get(t))
 	if !t.VM.Release.ThreadHolder { // the constructor copies the priority from the current thread, which is this one
@@ -136,7 +162,7 @@ func (t *Thread) Attach(group layout.GlobalRoot, name string, daemon bool) {
 	}
 	t.setObject(o)
 	text := t.NewString(name)
-	threadInit.Call(t, Ref(t.Object()), Value(t.VM.Globals.Roots[group]), Ref(text))
+	threadInit.Call(t, Ref(t.Object()), group.Value(), Ref(text))
 	threadDaemon.Set(t, t.holderOf(t.Object()), daemon)
 	t.Bind(t, t.Object())
 }

@@ -18,18 +18,24 @@ type world struct {
 // stopSpins is how long a thread spins for another, in turns of pause, before it sleeps.
 const stopSpins = 2000
 
+// recheckHolding bounds that sleep, because generated code lets go of the VM to call C without waking anyone.
+const recheckHolding = 200 * time.Microsecond
+
+// Stopping returns the futex that is 1 while the world is stopping, for generated code that takes hold of the VM.
+func (vm *VM) Stopping() *atomic.Uint32 { return &vm.world.stopping }
+
 func (t *Thread) hold() {
 	stopping := &t.VM.world.stopping
-	for t.holding.Store(1); stopping.Load() != 0; t.holding.Store(1) {
+	for t.Record.Holding.Store(1); stopping.Load() != 0; t.Record.Holding.Store(1) {
 		t.release()
 		futexWait(stopping, 1, forever)
 	}
 }
 
 func (t *Thread) release() {
-	t.holding.Store(0)
+	t.Record.Holding.Store(0)
 	if t.VM.world.stopping.Load() != 0 {
-		futexWake(&t.holding, 1)
+		futexWake(&t.Record.Holding, 1)
 	}
 }
 
@@ -65,11 +71,11 @@ func (t *Thread) stopWorldUnless(needless func() bool, work func()) {
 		other.Record.Limit.Store(layout.PollRequested)
 	}
 	for other := range vm.Threads {
-		for spins := 0; other != t && other.holding.Load() != 0; spins++ {
+		for spins := 0; other != t && other.Record.Holding.Load() != 0; spins++ {
 			if spins < stopSpins {
 				pause()
 			} else {
-				futexWait(&other.holding, 1, forever)
+				futexWait(&other.Record.Holding, 1, recheckHolding)
 			}
 		}
 	}

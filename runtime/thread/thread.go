@@ -17,13 +17,14 @@ type Thread struct {
 	Record *layout.Thread
 	// OSThread is the kernel's ID of the thread, once it runs Java code.
 	OSThread int
+	// Closing, if set, is called by Close while the world cannot stop.
+	Closing func()
 
 	index   int // in the registry
 	daemon  bool
 	mapping []byte
 	limit   uintptr // what Record.Limit is when no poll is wanted
 	floor   uintptr // the usual limit, which -Xss gives
-	holding atomic.Uint32
 
 	handles    handleStack
 	exception  *layout.Object // being thrown through Go frames
@@ -185,6 +186,9 @@ func (t *Thread) Close() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	t.VM.Heap.Retire(t.Record)
+	if t.Closing != nil {
+		t.Closing()
+	}
 	t.VM.Totals.AllocatedByEnded.Add(t.Record.Allocated)
 	r.slots()[t.index].Store(nil)
 	r.free = append(r.free, t.index)
@@ -194,6 +198,9 @@ func (t *Thread) Close() {
 		_ = unix.Munmap(t.mapping) // our own mapping
 	}
 }
+
+// StackBottom returns the lowest address of the thread's stack, that of its guard page.
+func (t *Thread) StackBottom() uintptr { return uintptr(unsafe.Pointer(&t.mapping[0])) }
 
 // Object returns the platform thread's java.lang.Thread, or nil. Any thread that holds the VM may call it.
 func (t *Thread) Object() *layout.Object { return t.VM.Memory.Object(t.Record.Carrier) }

@@ -12,6 +12,7 @@ import (
 	"cortado/runtime/heapdump"
 	"cortado/runtime/interp"
 	"cortado/runtime/jit"
+	"cortado/runtime/jni"
 	"cortado/runtime/native"
 	"cortado/runtime/options"
 	"cortado/runtime/profile"
@@ -88,6 +89,7 @@ func assemble(o *options.Options, reserve func(*options.Options, *classpath.JDK,
 	}
 	heapdump.Install(v.shared)
 	native.Install(v.shared)
+	thread.State[native.Foreign](v.shared).Call = jni.Call
 	v.acceptProvided()
 	v.main, err = v.shared.NewThread(0)
 	return v, err

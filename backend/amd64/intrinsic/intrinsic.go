@@ -78,7 +78,7 @@ func (r Routine) Generate(m *layout.Method, env Environment) layout.CodeOffset {
 	g.fallback = g.Cold(func() { g.JumpExternal(asm.External{Offset: uint32(env.Fallback)}) })
 	r.emit(g)
 	entry := (g.globals.StubsEnd + entryAlignment - 1) &^ (entryAlignment - 1)
-	g.globals.StubsEnd = entry + layout.CodeOffset(len(g.Install(memory, entry, layout.CompiledStart).Bytes))
+	g.globals.StubsEnd = entry + layout.CodeOffset(len(g.Install(memory, entry, layout.ForeignStart).Bytes))
 	if r.shared != nil {
 		*r.shared = entry
 	}

@@ -2,10 +2,10 @@ package channel
 
 import (
 	"sync"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 
+	"cortado/runtime/libc"
 	"cortado/runtime/native/posix"
 	"cortado/runtime/thread"
 )
@@ -35,14 +35,8 @@ func (w *waker) prepare() error {
 	if w.prepared {
 		return nil
 	}
-	var action struct{ handler, flags, restorer, mask uintptr }
-	const maskSize = unsafe.Sizeof(action.mask)
-	if _, _, errno := unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(wakeSignal), 0, uintptr(unsafe.Pointer(&action)), maskSize, 0, 0); errno != 0 {
-		return errno
-	}
-	action.flags &^= restartFlag
-	if _, _, errno := unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(wakeSignal), uintptr(unsafe.Pointer(&action)), 0, maskSize, 0, 0); errno != 0 {
-		return errno
+	if err := libc.ChangeAction(wakeSignal, func(a *libc.SignalAction) { a.Flags &^= restartFlag }); err != nil {
+		return err
 	}
 	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {

@@ -11,10 +11,24 @@ var Natives = [...]thread.Native{
 	{Key: "jdk/internal/loader/NativeLibraries.findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Ref(findBuiltIn(t, thread.GoString(t.NonNull(a.Slot(0).Object(t)))))
 	}},
+	{Key: "jdk/internal/loader/NativeLibraries.findEntry0(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;)J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Value(findSymbolIn(t, a.Slot(0).Object(t), thread.GoString(t.NonNull(a.Slot(1).Object(t)))))
+	}},
 	{Key: "jdk/internal/loader/NativeLibraries.load(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;ZZ)Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		return thread.Bool(loadForJNI(t, a.Slot(0).Object(t), thread.GoString(t.NonNull(a.Slot(1).Object(t))), a.Slot(2).Bool(), a.Slot(3).Bool()))
+		return thread.Bool(loadForJNI(t, t.Handle(a.Slot(0).Object(t)), a.Slot(1).Object(t), a.Slot(2).Bool(), a.Slot(3).Bool()))
 	}},
 	{Key: "jdk/internal/loader/NativeLibraries.load(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;ZZZ)Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		return thread.Bool(load(t, a.Slot(0).Object(t), thread.GoString(t.NonNull(a.Slot(1).Object(t))), a.Slot(2).Bool(), a.Slot(3).Bool(), a.Slot(4).Bool()))
+		return thread.Bool(load(t, t.Handle(a.Slot(0).Object(t)), a.Slot(1).Object(t), a.Slot(2).Bool(), a.Slot(3).Bool(), a.Slot(4).Bool()))
+	}},
+	{Key: "jdk/internal/loader/NativeLibraries.unload(Ljava/lang/String;ZJ)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		unloadForJNI(t, a.Slot(0).Object(t), a.Slot(1).Bool(), a.Slot(3).Long())
+		return 0
+	}},
+	{Key: "jdk/internal/loader/NativeLibraries.unload(Ljava/lang/String;ZZJ)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		unload(t, a.Slot(0).Object(t), a.Slot(1).Bool(), a.Slot(2).Bool(), a.Slot(4).Long())
+		return 0
+	}},
+	{Key: "jdk/internal/loader/NativeLibrary.findEntry0(JLjava/lang/String;)J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Value(findSymbol(t, a.Slot(1).Long(), thread.GoString(t.NonNull(a.Slot(2).Object(t)))))
 	}},
 }

@@ -1,0 +1,96 @@
+package jni
+
+import (
+	"slices"
+
+	"cortado/runtime/libc"
+	"cortado/runtime/thread"
+)
+
+// versions are the JNI versions that a library may ask for. The first is also that of a library with no JNI_OnLoad.
+var versions = [...]int32{0x10001, 0x10002, 0x10004, 0x10006, 0x10008, 0x90000, 0xa0000}
+
+func isSupported(version int32) bool { return slices.Contains(versions[:], version) }
+
+func (c call) getVersion() thread.Value { return thread.Int(versions[len(versions)-1]) }
+
+func (c call) monitorEnter() thread.Value {
+	c.t.EnterMonitor(c.t.NonNull(c.object(0)))
+	return statusOK
+}
+
+func (c call) monitorExit() thread.Value {
+	c.t.ExitMonitor(c.t.NonNull(c.object(0)))
+	return statusOK
+}
+
+func (b *bridge) javaVM() libc.Address { return addressOf(&b.shared.javaVM) }
+
+func (c call) getJavaVM() thread.Value {
+	*libc.Pointer[libc.Address](c.address(0)) = c.javaVM()
+	return statusOK
+}
+
+// getCreatedJavaVMs has an array where other functions have their JNIEnv.
+func (c call) getCreatedJavaVMs() thread.Value {
+	if c.int(0) > 0 {
+		*libc.Pointer[libc.Address](c.address(-1)) = c.javaVM()
+	}
+	if count := libc.Pointer[int32](c.address(1)); count != nil {
+		*count = 1
+	}
+	return statusOK
+}
+
+func (c call) getEnv() thread.Value {
+	result := libc.Pointer[libc.Address](c.address(0))
+	switch *result = 0; {
+	case c.env == nil:
+		return statusDetached
+	case !isSupported(int32(c.int(1))):
+		return statusVersion
+	}
+	*result = addressOf(c.env)
+	return statusOK
+}
+
+// attachArguments is JavaVMAttachArgs.
+type attachArguments struct {
+	version int32
+	name    libc.Address
+	group   reference
+}
+
+func (c call) attach(daemon bool) thread.Value {
+	if c.env == nil {
+		var arguments attachArguments
+		if given := libc.Pointer[attachArguments](c.address(1)); given != nil && isSupported(given.version) {
+			arguments = *given
+		}
+		t, err := c.vm.NewThread(0)
+		if err != nil {
+			return statusNoMemory
+		}
+		if t.Run(func() {
+			c.env = c.ensureEnv(t)
+			t.AttachTo(t.Handle(c.resolve(arguments.group)), arguments.name.String(), daemon)
+		}) != nil {
+			t.Close()
+			return statusError
+		}
+	}
+	*libc.Pointer[libc.Address](c.address(0)) = addressOf(c.env)
+	return statusOK
+}
+
+// detach refuses a thread that has Java frames.
+func (c call) detach() thread.Value {
+	switch {
+	case c.env == nil:
+	case c.t.ExitFrame() != nil:
+		return statusError
+	default:
+		c.t.Detach(c.pending())
+	}
+	return statusOK
+}
