@@ -35,6 +35,15 @@ func (b bitmap) claim(offset uintptr, shared bool) bool {
 	return true
 }
 
+// or sets bits in an offset's cell.
+func (b bitmap) or(offset uintptr, mask uint64, shared bool) {
+	if shared {
+		atomic.OrUint64(b.cell(offset), mask)
+	} else {
+		*b.cell(offset) |= mask
+	}
+}
+
 // set sets the bits of an extent.
 func (b bitmap) set(e Extent, shared bool) {
 	for at := e.Start; at < e.End; at = at&^(cardSize-1) + cardSize {
@@ -42,11 +51,7 @@ func (b bitmap) set(e Extent, shared bool) {
 		if e.End < at&^(cardSize-1)+cardSize {
 			mask &= bit(e.End) - 1
 		}
-		if shared {
-			atomic.OrUint64(b.cell(at), mask)
-		} else {
-			*b.cell(at) |= mask
-		}
+		b.or(at, mask, shared)
 	}
 }
 

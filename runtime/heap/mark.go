@@ -33,24 +33,37 @@ type marking struct {
 
 func (k *marker) tasks() *stack { return &k.stack }
 
+// markBatch is how many objects' headers are loaded together, so that their cache misses overlap.
+const markBatch = 16
+
 func (k *marker) work(steps int, shared bool) {
 	k.shared = shared
-	m, marks := k.raw, k.marks
-	for ; steps > 0 && k.top != k.bottom; steps-- {
-		t := k.pop()
-		if t.isRun() {
-			k.markSlots(k.splitRun(t))
-			steps -= runCost
-			continue
+	var objects [markBatch]uintptr
+	var headers [markBatch]header
+	for steps > 0 && k.top != k.bottom {
+		n := 0
+		for ; n < markBatch && k.top != k.bottom && !k.at(k.top-taskSize).isRun(); n++ {
+			objects[n] = uintptr(k.pop())
+			headers[n] = *k.header(objects[n])
 		}
-		object := uintptr(t)
-		c := m.class(*m.header(object))
+		if steps -= n; n == 0 {
+			k.markSlots(k.splitRun(k.pop()))
+			steps -= runCost
+		}
+		k.visit(objects[:n], &headers)
+	}
+}
+
+func (k *marker) visit(objects []uintptr, headers *[markBatch]header) {
+	m, marks, shared := k.raw, k.marks, k.shared
+	for i := len(objects) - 1; i >= 0; i-- {
+		object, c := objects[i], m.class(headers[i%markBatch])
 		if !marks.has(offsetOf(c.Mirror)) {
 			k.mark(c.Mirror)
 		}
 		size := m.size(object, c)
-		if words := size / wordSize; !shared && object/wordSize&63+words < 64 {
-			*marks.cell(object) |= bit(object)<<(words&63) - bit(object)
+		if words := size / wordSize; object/wordSize&63+words < 64 {
+			marks.or(object, bit(object)<<(words&63)-bit(object), shared)
 		} else if size < largeSize && object >= objectsStart {
 			marks.set(Extent{object, object + size}, shared)
 		}
@@ -60,10 +73,8 @@ func (k *marker) work(steps int, shared bool) {
 			}
 			continue
 		}
-		for refs := c.RefMap; refs != 0; {
-			last := uintptr(bits.Len64(refs)-1) & 63
-			refs &^= 1 << last
-			if target := offsetOf(*m.slot(object + last*refSize)); marks.claim(target, shared) {
+		for refs := c.RefMap; refs != 0; refs &= refs - 1 {
+			if target := offsetOf(*m.slot(object + uintptr(bits.TrailingZeros64(refs))*refSize)); marks.claim(target, shared) {
 				k.push(task(target))
 			}
 		}
@@ -91,6 +102,10 @@ func (k *marker) markSlots(e Extent) {
 
 // markAny marks what an object of any shape refers to.
 func (k *marker) markAny(object uintptr, c *layout.Class) {
+	if c.Shape == layout.ShapeRefArray {
+		k.markSlots(k.elements(object))
+		return
+	}
 	k.strongSlots(object, k.markSlots)
 	if isReference(c) {
 		k.visitReferent(object, c)

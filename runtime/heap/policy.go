@@ -19,9 +19,9 @@ type policy struct {
 	settled             uintptr // what lived after the last full collection, if the program was idle then
 	scarcePauses        int     // full collections in a row that left little free
 
-	windowStart  time.Time // young collections are judged a few at a time
-	windowCost   time.Duration
-	windowPauses int
+	window, atThisSize pauses // since eden was last weighed, and last resized
+	windowStart time.Time
+	pauseBefore time.Duration // the mean at eden's previous size
 	lastFull     time.Time
 }
 
@@ -33,6 +33,13 @@ const (
 	baseFootprint = 32 << 20
 	// memoryPrice is the share of its time that a program will pay to halve its memory.
 	memoryPrice = 0.12
+
+	// pricePerMB is how much time a program spends in pauses that a larger eden might avoid, before it gets another
+	// megabyte. That holds while they take more than leastOverhead of its time.
+	pricePerMB = 2 * time.Millisecond
+	leastOverhead = 0.01
+	edenPerLiveByte = 6
+	longPause = 3 * time.Millisecond
 
 	// copyCost is about the most nanoseconds that copying a byte takes.
 	copyCost        = 2.0
@@ -57,8 +64,10 @@ func newPolicy(c Config) policy {
 }
 
 func (p *policy) resizeEden(size uintptr) {
-	p.edenSize = min(size, p.largestEden)
-	p.survivorSize = survivorSizeFor(p.edenSize)
+	if size = min(size, p.largestEden); size != p.edenSize {
+		p.edenSize, p.survivorSize = size, survivorSizeFor(size)
+		p.pauseBefore, p.atThisSize = p.atThisSize.mean(), pauses{}
+	}
 }
 
 func (p *policy) restingEden() uintptr {
@@ -90,25 +99,46 @@ func (p *policy) afterYoung(o youngOutcome) {
 
 	// A larger eden saves nothing on objects that go on living, wherever they are copied to.
 	copying := float64(o.survived+o.promoted) * copyCost
-	p.windowCost += o.pause - time.Duration(min(copying, float64(o.pause))*min(p.lasting, p.lastingOld))
-	p.windowPauses++
-	if elapsed := o.end.Sub(p.windowStart); p.windowPauses >= 3 && elapsed > leastWindow {
-		p.weighEden(float64(p.windowCost)/float64(elapsed), o.used)
-		p.windowStart, p.windowCost, p.windowPauses = o.end, 0, 0
+	avoidable := o.pause - time.Duration(min(copying, float64(o.pause))*min(p.lasting, p.lastingOld))
+	p.window.add(o, avoidable)
+	p.atThisSize.add(o, avoidable)
+	if elapsed := o.end.Sub(p.windowStart); p.window.count >= 2 && elapsed > leastWindow && !p.fixedEden {
+		overhead := float64(p.window.avoidable) / float64(elapsed)
+		p.windowStart, p.window = o.end, pauses{}
+		p.weighEden(overhead, o.used)
 	}
 }
 
-// weighEden sets the share of time that doubling eden might save, which is half of the overhead, against the share of
-// memory that it would add.
+// pauses sums some young collections.
+type pauses struct {
+	count            int
+	total, avoidable time.Duration
+	copied           uintptr
+}
+
+func (s *pauses) add(o youngOutcome, avoidable time.Duration) {
+	*s = pauses{s.count + 1, s.total + o.pause, s.avoidable + avoidable, s.copied + o.survived + o.promoted}
+}
+
+func (s *pauses) mean() time.Duration { return s.total / time.Duration(max(s.count, 1)) }
+
+// weighEden doubles eden if the share of time that might save, which is half of the overhead, is worth the share of
+// memory that it adds; or if a small overhead has gone on for long enough to pay for the memory.
 func (p *policy) weighEden(overhead float64, used uintptr) {
 	price := 2 * memoryPrice * float64(p.edenSize) / float64(baseFootprint+used+p.edenSize)
+	paid := overhead > leastOverhead && p.atThisSize.avoidable > time.Duration(p.edenSize>>20)*pricePerMB
 	switch {
-	case p.fixedEden:
-	case overhead > price:
-		p.resizeEden(2*p.edenSize + smallPages)
-	case overhead < price/8:
+	case (overhead > price || paid) && !p.wouldOnlyLengthenPauses():
+		p.resizeEden(min(2*p.edenSize+smallPages, max(p.edenSize, edenPerLiveByte*(baseFootprint+used))))
+	case overhead < leastOverhead/8:
 		p.resizeEden(max(smallestEden, alignDown(p.edenSize/2, hugePage)+smallPages))
 	}
+}
+
+// wouldOnlyLengthenPauses reports whether pauses are long and grow with eden, although little survives.
+func (p *policy) wouldOnlyLengthenPauses() bool {
+	now := &p.atThisSize
+	return now.mean() > longPause && now.mean() > p.pauseBefore*3/2 && now.copied < uintptr(now.count)*p.edenSize/12
 }
 
 // chooseTenure keeps survivors young for as long as that is cheap, and not at all while they go on living.

@@ -26,6 +26,8 @@ const copyBufferSize = 16 << 10
 const (
 	// copyUnit is how much of a small object is copied at a time. Copying past its end saves branches that mispredict.
 	copyUnit = 32
+	// taskDistant marks a slot whose object is probably not in the cache: it is not within nearby bytes of its holder.
+	taskDistant, nearby = 1, 32 << 10
 
 	classShape, classInstanceSize   = layout.ClassShape, layout.ClassInstanceSize
 	classRefMap, classElementShift  = unsafe.Offsetof(layout.Class{}.RefMap), layout.ClassElementShift
@@ -71,13 +73,14 @@ func evacuateSmall(s *scavenger, limit int, shared bool) (left int)
 
 func (s *scavenger) work(steps int, shared bool) {
 	for steps = evacuateSmall(s, steps, shared); steps > 0 && s.top != s.bottom; steps = evacuateSmall(s, steps-1, shared) {
-		if t := s.pop(); t.isRun() {
+		t := s.pop()
+		if slot := uintptr(t &^ taskDistant); t.isRun() {
 			s.pushSlots(s.splitRun(t))
 			steps -= runCost
-		} else if object := offsetOf(*s.slot(uintptr(t))); s.from.has(object) {
-			s.update(uintptr(t), s.evacuate(object))
+		} else if object := offsetOf(*s.slot(slot)); s.from.has(object) {
+			s.update(slot, s.evacuate(object))
 		} else {
-			s.visitUnmoved(uintptr(t), object)
+			s.visitUnmoved(slot, object)
 		}
 	}
 }
@@ -124,7 +127,7 @@ func (s *scavenger) pushSlots(e Extent) {
 
 func (s *scavenger) pushSlot(slot uintptr) {
 	if *s.slot(slot) >= s.youngest {
-		s.push(task(slot))
+		s.push(task(slot) | taskDistant)
 	}
 }
 

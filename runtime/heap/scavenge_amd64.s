@@ -16,8 +16,14 @@
 #define buffer R14  // the address of an Extent
 #define clone BX    // an offset
 
+// A distant task is not done at once. Its object is fetched while the task waits in a ring, and the task that has waited
+// longest is done instead, so that several cache misses are under way at a time.
+#define ringSize 8
+#define ringNext (ringSize*8)(SP) // counts the tasks that have entered since the ring was last emptied
+
 // func evacuateSmall(s *scavenger, limit int, shared bool) (left int)
-TEXT ·evacuateSmall(SB), NOSPLIT, $0-32
+TEXT ·evacuateSmall(SB), NOSPLIT, $72-32
+	MOVQ $0, ringNext
 	MOVQ s+0(FP), worker
 	MOVQ limit+8(FP), steps
 	MOVQ scavenger_raw(worker), base
@@ -29,13 +35,17 @@ TEXT ·evacuateSmall(SB), NOSPLIT, $0-32
 	PCALIGN $32
 next:
 	CMPQ  top, bottom
-	JEQ   done
+	JEQ   empty
 	TESTQ steps, steps
 	JLE   done
 	MOVQ  -8(top), slot
 	MOVQ  slot, AX
 	SHRQ  $const_taskCountShift, AX
 	JNZ   done
+	TESTB $const_taskDistant, slot
+	JNZ   distant
+
+ready:
 	MOVL  (base)(slot*1), source
 	SHLQ  $3, source
 	CMPQ  source, scavenger_from+Extent_Start(worker)
@@ -105,14 +115,17 @@ placed:
 	JZ    next
 
 field:
-	// Each young reference is pushed, last first, and its object is fetched meanwhile.
+	// Each young reference is pushed, last first.
 	BSRQ       refs, CX
 	MOVL       (source)(CX*4), AX
 	BTRQ       CX, refs
 	CMPL       AX, scavenger_youngest(worker)
 	JCS        nextField
-	PREFETCHT0 (base)(AX*8)
-	LEAQ       (clone)(CX*4), CX
+	LEAQ       const_nearby(base)(AX*8), AX
+	SUBQ       source, AX
+	LEAQ       const_taskDistant(clone)(CX*4), CX
+	CMPQ       AX, $(2*const_nearby)
+	SBBQ       $0, CX                                // which takes taskDistant off again
 	MOVQ       CX, (top)
 	ADDQ       $8, top
 
@@ -180,7 +193,59 @@ array:
 	SHLQ    $(const_arrayElements/4), refs
 	JMP     sized
 
+distant:
+	DECQ       slot
+	MOVL       (base)(slot*1), AX
+	PREFETCHT0 (base)(AX*8)
+	PREFETCHT0 56(base)(AX*8)
+	MOVQ       ringNext, CX
+	INCQ       ringNext
+	MOVQ       CX, AX
+	ANDL       $(ringSize-1), AX
+	MOVQ       (SP)(AX*8), source
+	MOVQ       slot, (SP)(AX*8)
+	MOVQ       source, slot
+	MOVQ       slot, -8(top)
+	CMPQ       CX, $ringSize
+	JCC        ready
+	SUBQ       $8, top
+	JMP        next
+
+empty:
+	MOVL $1, DX // to go on
+	CMPQ ringNext, $0
+	JNE  spill
+
 done:
+	XORL DX, DX
+
+spill:
+	MOVQ    ringNext, CX
+	MOVQ    $0, ringNext
+	MOVL    $ringSize, AX
+	CMPQ    CX, AX
+	CMOVQHI AX, CX
+	TESTQ   CX, CX
+	JZ      leave
+	TESTL   DX, DX
+	JNZ     spillOne
+
+	// The task that stopped the loop stays on top, for the caller.
+	MOVQ -8(top), slot
+	MOVQ (SP), AX
+	MOVQ AX, -8(top)
+	MOVQ slot, (SP)
+
+spillOne:
+	MOVQ  -8(SP)(CX*8), AX
+	MOVQ  AX, (top)
+	ADDQ  $8, top
+	DECQ  CX
+	JNZ   spillOne
+	TESTL DX, DX
+	JNZ   next
+
+leave:
 	SUBQ scavenger_stack+stack_memory(worker), top
 	MOVQ top, scavenger_stack+stack_top(worker)
 	MOVQ steps, left+24(FP)
