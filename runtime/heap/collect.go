@@ -39,6 +39,9 @@ const (
 // Collect collects, with the world stopped and every buffer retired. It goes on from a young collection to a full
 // one, and to clearing soft references, as needed. False means that the request's Size does not fit.
 func (h *Heap) Collect(r Request) bool {
+	if h.statistics.Young.Count+h.statistics.Full.Count == 0 {
+		h.expectGrowth()
+	}
 	need := r.Size
 	if need >= largeSize {
 		need = largeBlockSize(need)
@@ -90,7 +93,20 @@ func (h *Heap) fullPause(cause Cause, softLife time.Duration, need uintptr) bool
 	h.emptyEden(aged)
 	h.endPause(c)
 	h.policy.afterFull(fullOutcome{cause, c.Start.Add(c.Duration), c.cost, before, h.old.size(), h.used() + need, h.metadataUsed()})
+	keep := h.old.End
+	if cause == CauseAllocation { // the program will soon fill the old space again
+		keep += less(min(h.policy.fullAt, h.config.MaxSize-h.policy.edenSize), h.used()+need)
+	}
+	h.releaseOld(keep)
 	return soft
+}
+
+// releaseOld gives back the memory that the old space has used beyond an offset.
+func (h *Heap) releaseOld(keep uintptr) {
+	if h.config.Stress == 0 && keep < h.oldTouched {
+		h.release(Extent{alignUp(keep, hugePage), min(alignUp(h.oldTouched, hugePage), alignDown(h.large.low, hugePage))})
+		h.oldTouched = keep
+	}
 }
 
 // emptyEden forgets eden's objects, and those of the survivor space that went with them.

@@ -204,15 +204,13 @@ func (h *Heap) updateAll(c *compaction, young []Extent, large []uintptr) {
 	})
 }
 
-// replaceOld makes an extent the old space, with clean cards, and gives back the memory that it no longer needs.
+// replaceOld makes an extent the old space, with clean cards.
 func (h *Heap) replaceOld(old Extent) {
 	clear(h.cards(h.old))
 	clear(h.cards(h.pinned.mortal()))
 	if h.config.Stress > 0 {
 		h.poison(overlap(h.old, Extent{0, old.Start}))
 		h.poison(overlap(h.old, Extent{old.End, h.old.End}))
-	} else {
-		h.release(Extent{alignUp(old.End, hugePage), min(alignUp(h.old.End, hugePage), alignDown(h.large.low, hugePage))})
 	}
-	h.old = old
+	h.old, h.oldTouched = old, max(h.oldTouched, h.old.End)
 }

@@ -24,6 +24,7 @@ type Heap struct {
 	pinned         pinnedSpace
 	imageMetadata  uintptr
 	image, old     Extent
+	oldTouched     uintptr // where the old space ended at its longest, unless that has been given back
 	large          largeSpace
 	survivorSpaces [2]uintptr // where each starts
 	survivors      Extent     // what is used of one of them
@@ -46,8 +47,9 @@ type Heap struct {
 
 const (
 	smallestHeap = 2 << 20
-	// smallPages is how much of each space is used before it takes huge pages, so that a small program stays small.
-	smallPages = 1 << 20
+	// smallPages is how much of each young space is used before it takes huge pages, so that a small program stays
+	// small. A huge page costs about as much time as this many small ones.
+	smallPages = 256 << 10
 )
 
 // New returns an empty heap.
@@ -81,16 +83,28 @@ func New(m layout.Memory, c Config) (*Heap, error) {
 
 // layOutYoung places the young and large spaces at the top of the reservation.
 func (h *Heap) layOutYoung() {
-	edenSize := alignUp(h.policy.largestEden+smallPages, hugePage)
-	survivorSize := alignUp(survivorSizeFor(h.policy.largestEden)+uintptr(h.config.Workers)*2*largeSize, hugePage)
-	h.survivorSpaces[1] = layout.ReservationSize - hugePage - survivorSize
-	h.edenSpace = Extent{h.survivorSpaces[1] - edenSize + hugePage - smallPages, h.survivorSpaces[1]}
-	h.edenSpace.Start -= hugePage
-	h.survivorSpaces[0] = alignDown(h.edenSpace.Start, hugePage) - survivorSize
+	edenSize := alignUp(h.policy.largestEden, hugePage) + hugePage
+	survivorSize := alignUp(survivorSizeFor(h.policy.largestEden)+uintptr(h.config.Workers)*2*largeSize, hugePage) + hugePage
+	h.survivorSpaces[1] = layout.ReservationSize - survivorSize - smallPages
+	h.edenSpace = Extent{h.survivorSpaces[1] - edenSize, h.survivorSpaces[1]}
+	h.survivorSpaces[0] = h.edenSpace.Start - survivorSize
 	h.survivors = Extent{h.survivorSpaces[0], h.survivorSpaces[0]}
-	h.large = largeSpace{low: h.survivorSpaces[0], end: h.survivorSpaces[0]}
-	h.preferHugePages(Extent{alignUp(h.edenSpace.Start, hugePage), h.edenSpace.End})
-	h.preferHugePages(Extent{objectsStart + 2*hugePage, h.large.end - hugePage})
+	h.large.end = alignDown(h.survivorSpaces[0], hugePage)
+	h.large.low = h.large.end
+	h.preferHugePages(Extent{h.edenSpace.Start + smallPages, alignDown(h.edenSpace.End, hugePage)})
+}
+
+// expectGrowth asks for huge pages everywhere else, once the program has proved large enough to need a collection.
+func (h *Heap) expectGrowth() {
+	metadataEnd := layout.MetadataStart + uintptr(h.globals().Metadata.Committed)
+	for _, e := range [...]Extent{
+		{metadataEnd, layout.HeapStart},
+		{h.old.End, h.large.end},
+		{h.survivorSpaces[0], h.edenSpace.Start},
+		{h.survivorSpaces[1], layout.ReservationSize - hugePage},
+	} {
+		h.preferHugePages(Extent{alignUp(e.Start, hugePage), alignDown(e.End, hugePage)})
+	}
 }
 
 // stack returns a worker's empty stack.

@@ -77,6 +77,9 @@ func (h *Heap) takeLarge(size uintptr) (block Extent, stale []Extent) {
 		return Extent{}, nil
 	}
 	frontier := s.low
+	if h.oldTouched+size+hugePage > s.low { // a new block must be zero
+		h.releaseOld(h.old.End)
+	}
 	if i := s.place(size); i >= 0 {
 		s.free[i].End -= size
 		block = Extent{s.free[i].End, s.free[i].End + size}

@@ -20,13 +20,13 @@ type policy struct {
 	scarcePauses        int     // full collections in a row that left little free
 
 	window, atThisSize pauses // since eden was last weighed, and last resized
-	windowStart time.Time
-	pauseBefore time.Duration // the mean at eden's previous size
-	lastFull     time.Time
+	windowStart        time.Time
+	pauseBefore        time.Duration // the mean at eden's previous size
+	lastFull           time.Time
 }
 
 const (
-	smallestEden = 3 << 20
+	smallestEden = 2*hugePage + smallPages
 	largestEden  = 1 << 30
 
 	// baseFootprint stands for what the process needs besides its heap.
@@ -36,10 +36,10 @@ const (
 
 	// pricePerMB is how much time a program spends in pauses that a larger eden might avoid, before it gets another
 	// megabyte. That holds while they take more than leastOverhead of its time.
-	pricePerMB = 2 * time.Millisecond
-	leastOverhead = 0.01
+	pricePerMB      = 2 * time.Millisecond
+	leastOverhead   = 0.01
 	edenPerLiveByte = 6
-	longPause = 3 * time.Millisecond
+	longPause       = 3 * time.Millisecond
 
 	// copyCost is about the most nanoseconds that copying a byte takes.
 	copyCost        = 2.0
@@ -129,7 +129,7 @@ func (p *policy) weighEden(overhead float64, used uintptr) {
 	paid := overhead > leastOverhead && p.atThisSize.avoidable > time.Duration(p.edenSize>>20)*pricePerMB
 	switch {
 	case (overhead > price || paid) && !p.wouldOnlyLengthenPauses():
-		p.resizeEden(min(2*p.edenSize+smallPages, max(p.edenSize, edenPerLiveByte*(baseFootprint+used))))
+		p.resizeEden(min(2*p.edenSize-smallPages, max(p.edenSize, edenPerLiveByte*(baseFootprint+used))))
 	case overhead < leastOverhead/8:
 		p.resizeEden(max(smallestEden, alignDown(p.edenSize/2, hugePage)+smallPages))
 	}
