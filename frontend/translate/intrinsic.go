@@ -1,8 +1,6 @@
 package translate
 
 import (
-	"strings"
-
 	"cortado/frontend/bytecode"
 	"cortado/runtime/layout"
 	"cortado/ssa"
@@ -93,17 +91,17 @@ func (t *Translator) otherIntrinsic(class, name string, c call) *ssa.Value {
 	return nil
 }
 
-// callerClass returns the class that the current method is inlined into, unless reflection's stack walk might skip that frame.
+// callerClass returns the class that called the current method, if that has been inlined into it, and otherwise nil.
 func (t *Translator) callerClass() *ssa.Value {
-	if t.a.caller == nil || !t.a.method.Is(layout.MethodCallerSensitive) {
+	if !t.a.method.Is(layout.MethodCallerSensitive) {
 		return nil
 	}
-	caller := t.a.caller.method
-	name := nameOf(caller.Holder.Get())
-	if caller.Is(layout.MethodHidden|layout.MethodLambdaForm) || strings.Contains(name, "/reflect/") {
-		return nil
+	for a := t.a.caller; a != nil; a = a.caller {
+		if !a.method.IsReflectionFrame() {
+			return t.mirror(a.method.Holder.Get())
+		}
 	}
-	return t.mirror(caller.Holder.Get())
+	return nil
 }
 
 func (t *Translator) truth(holds bool) *ssa.Value {
@@ -233,6 +231,8 @@ func (t *Translator) classIntrinsic(name string, c call) *ssa.Value {
 	switch name {
 	case "isInterface":
 		return t.b.Compare(t.hasBits(t.mirrored(c.args[0]), layout.ClassAccess, int64(layout.AccInterface)))
+	case "getModifiers":
+		return t.loadRecord(t.mirrored(c.args[0]), layout.ClassModifiers, ssa.Char)
 	case "isPrimitive":
 		return t.b.Compare(t.hasBits(t.mirrored(c.args[0]), layout.ClassTraitsOffset, int64(layout.ClassPrimitive)))
 	case "isArray":

@@ -91,7 +91,7 @@ const (
 	ClassOwnArena      // a hidden class that can be unloaded before its loader
 	ClassUnverified    // linking must verify it
 	ClassKept          // the boot loader keeps it alive
-	ClassNamesOutside // a method that can be overridden has a class from outside java/ in its descriptor
+	ClassNamesOutside  // a method that can be overridden has a class from outside java/ in its descriptor
 	ClassDead          // it is being unloaded
 )
 
@@ -144,10 +144,10 @@ type Class struct {
 	Dependents Link[Assumption] // what compiled code assumes of it
 	Failures   Link[Failure]
 
-	Archived ID[ArchivedClass] // zero in a boot image, and in a run that has no archive
-	FieldsEnd      uint32       // where a subclass's fields may start
-	MirrorSize     uint32       // in bytes, with the static fields and constant slots
-	MethodTable    Span[uint16] // in a class with many methods: one more than the index of each, hashed by name
+	Archived       ID[ArchivedClass] // zero in a boot image, and in a run that has no archive
+	FieldsEnd      uint32            // where a subclass's fields may start
+	MirrorSize     uint32            // in bytes, with the static fields and constant slots
+	MethodTable    Span[uint16]      // in a class with many methods: one more than the index of each, hashed by name
 	Attributes     Span[Attribute]
 	AttributeBytes Span[byte]
 	fingerprint    [2]uint32
@@ -171,6 +171,7 @@ const (
 	ClassArrayClass   = unsafe.Offsetof(Class{}.ArrayClass)
 	ClassAccess       = unsafe.Offsetof(Class{}.Access)
 	ClassTraitsOffset = unsafe.Offsetof(Class{}.Traits)
+	ClassModifiers    = unsafe.Offsetof(Class{}.Modifiers)
 	ClassSuper        = unsafe.Offsetof(Class{}.Super)
 	ClassVTable       = unsafe.Sizeof(Class{})
 

@@ -131,3 +131,18 @@ func (m *Method) Analysable() bytecode.Method {
 
 // String returns a name such as java.lang.String::length.
 func (m *Method) String() string { return m.Holder.Get().JavaName() + "::" + m.Name.Get().String() }
+
+// IsReflectionFrame reports whether m is part of the machinery of Method.invoke or of a method handle, which
+// caller-sensitive code looks through.
+func (m *Method) IsReflectionFrame() bool {
+	holder := m.Holder.Get()
+	if m.Is(MethodLambdaForm) || holder.Name.Get().String() == "java/lang/reflect/Method" && m.Name.Get().String() == "invoke" {
+		return true
+	}
+	for c := holder; c != nil; c = c.Super.Get() {
+		if c.Name.Get().String() == "jdk/internal/reflect/MethodAccessorImpl" {
+			return c.Loader.Get().Role == LoaderBoot
+		}
+	}
+	return false
+}

@@ -92,6 +92,8 @@ type Thread struct {
 	Base             uintptr // of the reservation
 	GoSP, GoFP, GoPC uintptr // where the goroutine left off
 
+	Clock uintptr // C's clock_gettime, or zero until a native has looked it up
+
 	Allocated   uint64 // bytes of objects and buffers that the heap has given the thread
 	AllocBuffer uint32 // the size of its next buffer
 	_           uint32
@@ -116,6 +118,7 @@ const (
 	ThreadJNIEnv       = unsafe.Offsetof(Thread{}.JNIEnv)
 	ThreadExitFP       = unsafe.Offsetof(Thread{}.ExitFP)
 	ThreadBase         = unsafe.Offsetof(Thread{}.Base)
+	ThreadClock        = unsafe.Offsetof(Thread{}.Clock)
 	ThreadExitRoutine  = unsafe.Offsetof(Thread{}.ExitRoutine)
 	// ThreadLocks is the LockTop of a thread that holds no lock. A zero entry lies just below it.
 	ThreadLocks = unsafe.Sizeof(Thread{}) + LockEntrySize

@@ -135,18 +135,3 @@ func (t *Thread) Keep(positions []Position) {
 		t.Handle(p.Method.Holder.Get().MirrorObject())
 	}
 }
-
-// IsReflectionFrame reports whether m is part of the machinery of Method.invoke or of a method handle, which
-// caller-sensitive code looks through.
-func IsReflectionFrame(m *layout.Method) bool {
-	holder := m.Holder.Get()
-	if m.Is(layout.MethodLambdaForm) || holder.Name.Get().String() == "java/lang/reflect/Method" && m.Name.Get().String() == "invoke" {
-		return true
-	}
-	for c := holder; c != nil; c = c.Super.Get() {
-		if c.Name.Get().String() == "jdk/internal/reflect/MethodAccessorImpl" {
-			return c.Loader.Get().Role == layout.LoaderBoot
-		}
-	}
-	return false
-}

@@ -2,7 +2,7 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.spec.AlgorithmParameterSpec;
 import java.util.*;
-import java.util.zip.CRC32C;
+import java.util.zip.*;
 import javax.crypto.Cipher;
 import javax.crypto.spec.*;
 
@@ -52,12 +52,21 @@ public class IntrinsicCiphers {
             for (int length = 0; length < 300; length += 7) digest.update(bytes(length + 3), 3, length);
             System.out.println(name + " " + HexFormat.of().formatHex(digest.digest()));
         }
-        CRC32C crc = new CRC32C();
-        for (int length = 0; length < 50; length++) {
-            crc.update(bytes(length + 3), 3, length);
-            crc.update(ByteBuffer.allocateDirect(length + 1).put(bytes(length + 1)).position(1));
+        for (Checksum sum : List.of(new CRC32(), new CRC32C(), new Adler32())) {
+            for (int length = 0; length < 20_000; length += 1 + length / 8) {
+                byte[] data = bytes(length + 3);
+                if (length % 2 == 0) Arrays.fill(data, (byte) -1);
+                sum.update(data, 3, length);
+                sum.update(length);
+                sum.update(ByteBuffer.allocateDirect(length + 3).put(data).position(1));
+            }
+            System.out.println(sum.getClass().getSimpleName() + " " + sum.getValue());
         }
-        System.out.println("CRC32C " + crc.getValue());
+        for (Base64.Encoder encoder : List.of(Base64.getEncoder(), Base64.getUrlEncoder(), Base64.getMimeEncoder())) {
+            int sum = 0;
+            for (int length = 0; length < 200; length++) sum = sum * 31 + encoder.encodeToString(bytes(length)).hashCode();
+            System.out.println("Base64 " + sum);
+        }
         for (String mode : List.of("ECB/PKCS5Padding", "CBC/PKCS5Padding", "CTR/NoPadding", "GCM/NoPadding")) {
             for (int keySize = 16; keySize <= 32; keySize += 8) cipher("AES/" + mode, keySize, 16);
         }

@@ -2,7 +2,7 @@ import java.math.*;
 import java.util.*;
 import java.util.function.*;
 
-// Big multiplications against division, and the elementary functions against StrictMath.
+// Big numbers of awkward lengths, and the elementary functions against StrictMath.
 public class IntrinsicNumbers {
     static final Random random = new Random(2);
 
@@ -17,6 +17,7 @@ public class IntrinsicNumbers {
             for (int m : new int[] {2, 3, 4, 17, 18, n}) {
                 BigInteger y = number(m, allOnes);
                 products = products * 31 + x.multiply(y).hashCode() + y.multiply(x).hashCode();
+                products = products * 31 + Arrays.hashCode(x.shiftLeft(32 * m).divideAndRemainder(y.subtract(BigInteger.TWO)));
             }
             products = products * 31 + x.multiply(x).hashCode() + x.pow(5).hashCode();
             powers = powers * 31 + number(n, false).modPow(number(2, allOnes), x.setBit(0)).hashCode();
@@ -61,6 +62,7 @@ public class IntrinsicNumbers {
         function("rint", Math::rint, StrictMath::rint);
         function("power of", x -> Math.pow(x, 7.25), x -> StrictMath.pow(x, 7.25));
         function("to the power", x -> Math.pow(1.003, x), x -> StrictMath.pow(1.003, x));
+        function("cube", x -> Math.pow(x, 3), x -> StrictMath.pow(x, 3));
         for (double x : EDGES) for (double y : EDGES) near("pow " + y, x, Math.pow(x, y), StrictMath.pow(x, y));
         for (int base = 2; base < 100; base++) {
             long power = 1;

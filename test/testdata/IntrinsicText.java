@@ -60,6 +60,15 @@ public class IntrinsicText {
         long[] longs = random.longs(length).toArray();
         char[] chars = text(length, "a\uffff\u8000").toCharArray();
         note("Arrays.hashCode", Arrays.hashCode(bytes) ^ Arrays.hashCode(ints) ^ Arrays.hashCode(chars));
+        for (ByteOrder order : List.of(ByteOrder.BIG_ENDIAN, ByteOrder.LITTLE_ENDIAN)) {
+            ByteBuffer direct = ByteBuffer.allocateDirect(8 * length + 1).position(1).slice().order(order);
+            direct.asLongBuffer().put(longs);
+            note("buffers", direct.hashCode());
+            direct.asIntBuffer().put(ints);
+            note("buffers", direct.hashCode());
+            direct.asCharBuffer().get(chars);
+            note("buffers", Arrays.hashCode(chars));
+        }
         for (int at = 0; at <= length; at++) {
             byte[] b = bytes.clone();
             int[] i = ints.clone();

@@ -357,3 +357,41 @@ func (g *generator) subtractIfOverflowed(overflow asm.Mem) {
 	g.JumpIf(asm.NotZero, next)
 	g.Bind(done)
 }
+
+// multiplyAndSubtract is the step of long division: MutableBigInteger's mulsub(int[] q, int[] a, int x, int length, int offset)
+// takes x times a from the length ints after q[offset], and returns the borrow.
+func (g *generator) multiplyAndSubtract() {
+	const target, left, offset, source, borrow, low, high, value = rsi, r8, r9, rdi, rax, r10, r11, r12
+	l := limbs{g, true}
+	g.needInts(rdx, left)
+	g.needObjects(target)
+	g.LEAQ(low, asm.At(offset, 1))
+	g.needRange(target, low, left)
+	g.ADDL(low, left)
+	g.elementAt(target, target, low, 4)
+	g.elementAt(source, rdx, left, 4)
+	g.MOVL(rdx, rcx)
+	g.XORL(borrow, borrow)
+	g.repeat(left, 2, func() {
+		g.MULXQ(high, low, l.operand(limb(source, 0), low))
+		l.load(value, limb(target, 0))
+		for _, amount := range [...]asm.Reg{low, borrow} {
+			g.SUBQ(value, amount)
+			g.ADCQ(high, asm.Imm(0))
+		}
+		g.MOVL(borrow, high)
+		l.store(limb(target, 0), value)
+		g.SUBQ(source, asm.Imm(limbSize))
+		g.SUBQ(target, asm.Imm(limbSize))
+	})
+	g.repeat(left, 1, func() {
+		g.MOVL(low, asm.At(source, -4))
+		g.IMULQ(low, rdx)
+		g.ADDQ(borrow, low)
+		g.RORXQ(high, borrow, asm.Imm(32))
+		g.SUBL(asm.At(target, -4), borrow)
+		g.ADCL(high, asm.Imm(0))
+		g.MOVL(borrow, high)
+	})
+	g.Return()
+}

@@ -27,6 +27,11 @@ func classRoutine(name string) emitter {
 		emit = hasFlag(layout.ClassTraitsOffset, int(layout.ClassPrimitive))
 	case "isHidden":
 		emit = hasFlag(layout.ClassTraitsOffset, int(layout.ClassHidden))
+	case "getModifiers":
+		emit = func(g *generator) {
+			g.MOVWLZX(rax, masm.Record(mirrored, layout.ClassModifiers))
+			g.Return()
+		}
 	case "getSuperclass":
 		emit = (*generator).getSuperclass
 	default:
@@ -76,5 +81,14 @@ func (g *generator) getSuperclass() {
 	g.TESTL(rax, rax)
 	g.JumpIf(asm.Zero, none)
 	g.MOVL(rax, masm.Record(rax, layout.ClassMirror))
+	g.Return()
+}
+
+func (g *generator) classAccessFlags() {
+	g.needObjects(rdi)
+	g.MOVL(mirrored, masm.Field(rdi, layout.MirrorClass))
+	g.compareArrayShape(mirrored)
+	g.fallBackIf(asm.BelowEqual)
+	g.MOVWLZX(rax, masm.Record(mirrored, layout.ClassAccess))
 	g.Return()
 }

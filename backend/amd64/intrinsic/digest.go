@@ -5,7 +5,6 @@ import (
 
 	"cortado/backend/amd64/asm"
 	"cortado/backend/amd64/masm"
-	"cortado/runtime/layout"
 )
 
 // needBlock falls back unless an array has size bytes from an index. It changes RAX.
@@ -132,32 +131,5 @@ func (g *generator) sha256() {
 	g.PSHUFD(cdgh, cdgh, swapPairs)
 	g.MOVOU(first, scratch)
 	g.MOVOU(second, cdgh)
-	g.Return()
-}
-
-// crc32c is (int crc, byte[] data, int from, int end), or the same with an address for the array.
-func (g *generator) crc32c(direct bool) {
-	data, from, left := rsi, rdx, rcx
-	if direct {
-		data, from, left = rdx, rcx, r8
-	} else {
-		g.needCharacters(1, data, left)
-	}
-	g.CMPL(from, left)
-	g.fallBackIf(asm.Above)
-	if !direct {
-		g.LEAQ(data, masm.Field(data, layout.ArrayElements))
-	}
-	g.ADDQ(data, from)
-	g.SUBL(left, from)
-	g.MOVL(rax, rdi)
-	g.repeat(left, 8, func() {
-		g.CRC32Q(rax, asm.At(data, 0))
-		g.ADDQ(data, asm.Imm(8))
-	})
-	g.repeat(left, 1, func() {
-		g.CRC32B(rax, asm.At(data, 0))
-		g.INCQ(data)
-	})
 	g.Return()
 }

@@ -199,7 +199,26 @@ func (f *formula) log10() double {
 	return f.plusProduct(low, ln.high, factor)
 }
 
+// negativePower handles a negative base and a whole exponent, by calling the routine that starts at a label for the magnitude.
+func (g *generator) negativePower(start asm.Label) {
+	g.VMOVQ(asm.X0, rcx)
+	g.VCVTTSD2SIQ(rax, asm.X0)
+	g.VCVTSI2SDQ(asm.X1, asm.X0, rax)
+	g.VMOVQ(rdx, asm.X1)
+	g.CMPQ(rdx, rcx)
+	g.fallBackIf(asm.NotEqual)
+	g.EnterFrame()
+	g.SHLQ(rax, asm.Imm(63))
+	g.PUSHQ(rax)
+	g.BTRQ(rsi, asm.Imm(63))
+	g.Call(start)
+	g.XORQ(rax, asm.At(rsp, 0))
+	g.LeaveFrame()
+	g.Return()
+}
+
 func (f *formula) power() double {
+	start := f.Here()
 	f.CMPQ(rcx, f.data(func() { f.Uint64(math.Float64bits(2)) }))
 	f.JumpIf(asm.Equal, f.Cold(func() {
 		f.VMOVQ(asm.X0, rsi)
@@ -207,6 +226,8 @@ func (f *formula) power() double {
 		f.VMOVQ(rax, asm.X0)
 		f.Return()
 	}))
+	f.TESTQ(rsi, rsi)
+	f.JumpIf(asm.Sign, f.Cold(func() { f.negativePower(start) }))
 	ln, y := f.logarithm(), f.fromBits(rcx)
 	exponent := f.exactProduct(y, ln.high)
 	tail := f.plusProduct(exponent.low, y, ln.low)

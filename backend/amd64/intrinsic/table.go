@@ -13,13 +13,21 @@ func with[T any](emit func(*generator, T), argument T) emitter {
 	return func(g *generator) { emit(g, argument) }
 }
 
+// only returns a routine if the processor can run it.
+func only(supported bool, emit emitter) emitter {
+	if supported {
+		return emit
+	}
+	return nil
+}
+
 // find returns the routine for a method of the JDK, or nil.
 func find(class, name, descriptor string, features masm.Features) emitter {
 	switch class {
 	case "java/lang/Class":
 		return classRoutine(name)
 	case "jdk/internal/misc/Unsafe":
-		return unsafeRoutine(name, descriptor)
+		return unsafeRoutine(name, descriptor, features)
 	}
 	const usual = 160
 	key := append(append(append(make([]byte, 0, usual), class...), '.'), name...)
@@ -83,6 +91,8 @@ func codingRoutine(key string) emitter {
 		return with((*generator).inflate, chars)
 	case "java/lang/StringLatin1.inflate([BI[BII)V":
 		return with((*generator).inflate, utf16Bytes)
+	case "java/util/Base64$Encoder.encodeBlock([BII[BIZ)V":
+		return (*generator).encodeBase64
 	case "java/lang/StringUTF16.getChars([BII[CI)V":
 		return (*generator).getChars
 	case "java/lang/StringUTF16.compress([CI[BII)I":
@@ -100,12 +110,6 @@ func codingRoutine(key string) emitter {
 }
 
 func cryptographicRoutine(key string, features masm.Features) emitter {
-	only := func(supported bool, emit emitter) emitter {
-		if supported {
-			return emit
-		}
-		return nil
-	}
 	switch key {
 	case "java/math/BigInteger.implMultiplyToLen([II[II[I)[I":
 		return only(features.ADX, (*generator).multiplyToLen)
@@ -116,9 +120,17 @@ func cryptographicRoutine(key string, features masm.Features) emitter {
 	case "java/math/BigInteger.implMontgomerySquare([I[IIJ[I)[I":
 		return only(features.ADX, with((*generator).montgomery, 1))
 	case "java/util/zip/CRC32C.updateBytes(I[BII)I":
-		return with((*generator).crc32c, false)
+		return only(features.AES, with((*generator).crc32c, false))
 	case "java/util/zip/CRC32C.updateDirectByteBuffer(IJII)I":
-		return with((*generator).crc32c, true)
+		return only(features.AES, with((*generator).crc32c, true))
+	case "java/util/zip/CRC32.update(II)I":
+		return (*generator).crc32Byte
+	case "java/util/zip/Adler32.updateBytes(I[BII)I":
+		return with((*generator).adler32, false)
+	case "java/util/zip/Adler32.updateByteBuffer(IJII)I":
+		return with((*generator).adler32, true)
+	case "java/math/MutableBigInteger.mulsub([I[IIII)I":
+		return (*generator).multiplyAndSubtract
 	case "sun/security/provider/SHA.implCompress0([BI)V":
 		return only(features.SHA, (*generator).sha1)
 	case "sun/security/provider/SHA2.implCompress0([BI)V":
@@ -162,6 +174,16 @@ func coreRoutine(key string) emitter {
 		return threadSetter(layout.ThreadScopedValues, rdi)
 	case "java/lang/Thread.ensureMaterializedForStackWalk":
 		return (*generator).Return
+	case "java/lang/System.nanoTime":
+		return (*generator).nanoTime
+	case "java/lang/System.currentTimeMillis":
+		return (*generator).currentTimeMillis
+	case "java/lang/Thread.holdsLock":
+		return (*generator).holdsLock
+	case "java/lang/Object.notify", "java/lang/Object.notifyAll":
+		return (*generator).notify
+	case "jdk/internal/reflect/Reflection.getClassAccessFlags":
+		return (*generator).classAccessFlags
 	case "java/lang/reflect/Array.newArray":
 		return (*generator).newArray
 	case "java/lang/reflect/Array.getLength":

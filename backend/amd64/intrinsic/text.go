@@ -124,12 +124,8 @@ func (g *generator) compareStrings(u unit) {
 // vectorizedMismatch may be given any address, so it reads nothing extra, and leaves the last few elements to its caller.
 func (g *generator) vectorizedMismatch() {
 	const x, y, size, scale, mask = rdx, r9, r10, r11, r12
-	for _, operand := range [...][2]asm.Reg{{rdi, x}, {rcx, y}} {
-		g.LEAQ(rax, masm.Field(operand[0], 0))
-		g.TESTL(operand[0], operand[0])
-		g.CMOVQEQ(rax, operand[0])
-		g.ADDQ(operand[1], rax)
-	}
+	g.unsafeAddress(rdi, x)
+	g.unsafeAddress(rcx, y)
 	g.SHLXQ(size, size, scale)
 	g.XORL(rax, rax)
 	found := g.Cold(func() {
@@ -323,13 +319,7 @@ func polynomialHash(widen asm.Op, size uint8, lengthShift asm.Imm, initial uint3
 		g.VPMULLD(asm.Y0, asm.Y0, asm.Indexed(rax, left, 4, 4*lanes))
 		g.VPMULLD(asm.Y1, asm.Y1, asm.Indexed(rax, left, 4, 4*2*lanes))
 		g.VPADDD(asm.Y0, asm.Y0, asm.Y1)
-		g.VEXTRACTI128(asm.X1, asm.Y0, asm.Imm(1))
-		for _, order := range [...]asm.Imm{0x4e, 0xb1} {
-			g.VPADDD(asm.X0, asm.X0, asm.X1)
-			g.VPSHUFD(asm.X1, asm.X0, order)
-		}
-		g.VPADDD(asm.X0, asm.X0, asm.X1)
-		g.VMOVD(rax, asm.X0)
+		g.sumLanes(rax, asm.Y0)
 		g.returnFromVectors()
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"cortado/backend/amd64/asm"
 	"cortado/backend/amd64/masm"
 	"cortado/frontend/bytecode"
+	"cortado/runtime/layout"
 )
 
 // The first arguments of Unsafe's accessors. The values start at slot 4.
@@ -13,8 +14,12 @@ const unsafeBase, unsafeOffset, unsafeValueSlot = rsi, rcx, 4
 
 // unsafeRoutine has the fences, and the accessors that the rest are written with: getInt, putIntVolatile, compareAndSetInt,
 // compareAndExchangeInt and so on for each type.
-func unsafeRoutine(name, descriptor string) emitter {
+func unsafeRoutine(name, descriptor string, features masm.Features) emitter {
 	switch name {
+	case "copyMemory0":
+		return with((*generator).copyMemory, false)
+	case "copySwapMemory0":
+		return only(features.AVX2, with((*generator).copyMemory, true))
 	case "loadFence", "storeFence":
 		return (*generator).Return // amd64 orders these already
 	case "fullFence":
@@ -96,4 +101,64 @@ func (g *generator) unsafeMark(kind bytecode.Kind) {
 	g.JumpIf(asm.Zero, outside)
 	g.MarkOffset(unsafeBase, unsafeOffset, rdx)
 	g.Bind(outside)
+}
+
+// unsafeAddress turns an offset into an address, unless there is no object and it is one already. It changes RAX.
+func (g *generator) unsafeAddress(base, offset asm.Reg) {
+	g.LEAQ(rax, masm.Field(base, 0))
+	g.TESTL(base, base)
+	g.CMOVQEQ(rax, base)
+	g.ADDQ(offset, rax)
+}
+
+// copyMemory is Unsafe's copyMemory0 or copySwapMemory0. It leaves long runs to Go, which gives up at the first fault.
+func (g *generator) copyMemory(swap bool) {
+	const longest, size, sizeSlot = 64 << 10, r9, 8
+	onStack := func(slot int) asm.Mem { return asm.At(rsp, int32(int(g.method.ArgumentSlots)-slot)*layout.SlotSize) }
+	g.CMPQ(onStack(sizeSlot), asm.Imm(longest))
+	g.fallBackIf(asm.Above)
+	g.MOVQ(size, onStack(sizeSlot))
+	if swap {
+		g.MOVQ(r11, onStack(sizeSlot+2))
+	}
+	g.EnterFrame()
+	g.unsafeAddress(rsi, rcx)
+	g.unsafeAddress(r8, r10)
+	g.MOVQ(rsi, rcx)
+	g.MOVQ(rdi, r10)
+	g.MOVQ(rdx, size)
+	g.CallStub(layout.StubCopy)
+	if swap {
+		g.swapElements(r10, size, r11)
+	}
+	g.LeaveFrame()
+	g.Return()
+}
+
+// swapElements reverses the bytes of each element, of 2, 4 or 8 bytes, in some memory.
+func (g *generator) swapElements(data, left, elementSize asm.Reg) {
+	const pattern = asm.X1
+	done := g.NewLabel()
+	for _, kind := range [...]bytecode.Kind{bytecode.Char, bytecode.Int, bytecode.Long} {
+		size := asm.Imm(kind.Size())
+		g.CMPL(elementSize, size)
+		g.JumpIf(asm.Equal, g.Cold(func() {
+			g.VMOVDQU(pattern, g.byteReversal(byte(size)))
+			g.repeat(left, 16, func() {
+				g.VMOVDQU(asm.X0, asm.At(data, 0))
+				g.VPSHUFB(asm.X0, asm.X0, pattern)
+				g.VMOVDQU(asm.At(data, 0), asm.X0)
+				g.ADDQ(data, asm.Imm(16))
+			})
+			g.repeat(left, size, func() {
+				g.Load(kind, rax, asm.At(data, 0))
+				g.BSWAPQ(rax)
+				g.shiftRight(rax, 64-8*size)
+				g.Store(kind, asm.At(data, 0), rax)
+				g.ADDQ(data, size)
+			})
+			g.Jump(done)
+		}))
+	}
+	g.Bind(done)
 }

@@ -12,7 +12,7 @@ import (
 func getCallerClass(t *thread.Thread) *layout.Class {
 	depth := 0
 	for f := range t.Frames {
-		if depth > 1 && !thread.IsReflectionFrame(f.Method) {
+		if depth > 1 && !f.Method.IsReflectionFrame() {
 			return f.Method.Holder.Get()
 		}
 		if depth == 1 && !f.Method.Is(layout.MethodCallerSensitive) {

@@ -59,7 +59,7 @@ var Natives = [...]thread.Native{
 		return 0
 	}},
 	{Key: "java/lang/System.currentTimeMillis()J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		return thread.Long(currentTimeMillis())
+		return thread.Long(currentTimeMillis(t))
 	}},
 	{Key: "java/lang/System.identityHashCode(Ljava/lang/Object;)I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Int(identityHashCode(t, a.Slot(0).Object(t)))
@@ -68,7 +68,7 @@ var Natives = [...]thread.Native{
 		return thread.Ref(t.NewString(mapLibraryName(thread.GoString(t.NonNull(a.Slot(0).Object(t))))))
 	}},
 	{Key: "java/lang/System.nanoTime()J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		return thread.Long(nanoTime())
+		return thread.Long(nanoTime(t))
 	}},
 	{Key: "java/lang/System.registerNatives()V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		registerNatives()
@@ -170,7 +170,7 @@ var Natives = [...]thread.Native{
 		return thread.Bool(isPreviewEnabled(t))
 	}},
 	{Key: "jdk/internal/perf/Perf.highResCounter()J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		return thread.Long(nanoTime())
+		return thread.Long(nanoTime(t))
 	}},
 	{Key: "jdk/internal/util/SystemProps$Raw.platformProperties()[Ljava/lang/String;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Ref(platformProperties(t))

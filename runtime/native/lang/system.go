@@ -5,6 +5,7 @@ import (
 	_ "unsafe" // for go:linkname
 
 	"cortado/runtime/layout"
+	"cortado/runtime/libc"
 	"cortado/runtime/thread"
 )
 
@@ -26,7 +27,10 @@ func setOut(t *thread.Thread, stream thread.Handle) { setStream(t, "out", stream
 func setErr(t *thread.Thread, stream thread.Handle) { setStream(t, "err", stream) }
 
 //cortado:native java/lang/System.currentTimeMillis()J
-func currentTimeMillis() int64 { return time.Now().UnixMilli() }
+func currentTimeMillis(t *thread.Thread) int64 {
+	provideClock(t)
+	return time.Now().UnixMilli()
+}
 
 // nanotime reads CLOCK_MONOTONIC through the vDSO.
 //
@@ -35,7 +39,19 @@ func nanotime() int64
 
 //cortado:native java/lang/System.nanoTime()J
 //cortado:native jdk/internal/perf/Perf.highResCounter()J
-func nanoTime() int64 { return nanotime() }
+func nanoTime(t *thread.Thread) int64 {
+	provideClock(t)
+	return nanotime()
+}
+
+var clockGettime = libc.Function{Name: "clock_gettime"}
+
+// provideClock lets the thread's later readings of the time stay in generated code.
+func provideClock(t *thread.Thread) {
+	if address, err := clockGettime.Resolve(); err == nil {
+		t.Record.Clock = uintptr(address)
+	}
+}
 
 //cortado:native java/lang/System.mapLibraryName(Ljava/lang/String;)Ljava/lang/String;
 func mapLibraryName(name string) string { return "lib" + name + ".so" }
@@ -57,7 +73,7 @@ var classArray = thread.Class{Name: "[Ljava/lang/Class;"}
 func getClassContext(t *thread.Thread) *layout.Object {
 	var classes []*layout.Class
 	for f := range t.Frames {
-		if !f.Method.Access.Has(layout.AccNative) && !thread.IsReflectionFrame(f.Method) {
+		if !f.Method.Access.Has(layout.AccNative) && !f.Method.IsReflectionFrame() {
 			classes = append(classes, f.Method.Holder.Get())
 		}
 	}
