@@ -7,7 +7,7 @@ import (
 )
 
 var flagNames = [...]string{
-	"nonnull", "exact", "ordered", "nobarrier", "onheap", "catchbydeopt", "nooverflow", "nonnegative", "final", "escapes",
+	"nonnull", "exact", "ordered", "nobarrier", "onheap", "catchbydeopt", "nooverflow", "nonnegative", "final", "escapes", "nowrites",
 }
 
 // String returns the function in the text form that [Parse] reads.

@@ -20,6 +20,7 @@ const (
 	FlagNonNegative                    // an integer that is never negative
 	FlagFinal                          // an access to a final field, whose value may be assumed to stay once it is stored
 	FlagEscapes                        // an allocation that escape analysis must leave alone
+	FlagNoWrites                       // a call that changes no memory
 )
 
 // A Position is the bytecode that a value came from.
@@ -85,7 +86,7 @@ func (v *Value) Written() Alias {
 	switch {
 	case v.Is(FlagOrdered):
 		return AliasAny
-	case v.Op.Has(Writes):
+	case v.Op.Has(Writes) && !v.Is(FlagNoWrites):
 		return v.Alias
 	}
 	return AliasNone

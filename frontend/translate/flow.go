@@ -16,6 +16,7 @@ type flow struct {
 	loops    []loop             // by header; nil if there is no loop
 	assigned bytecode.Bits      // the locals that the method stores to, if it has a loop
 	calls    bool               // whether it has an invoke
+	computes bool               // whether all its instructions pass onlyComputes
 }
 
 type loop struct {
@@ -49,9 +50,10 @@ func (t *Translator) flowOf(m *layout.Method) *flow {
 
 func newFlow(m bytecode.Method) *flow {
 	f := &flow{Graph: bytecode.NewGraph(m)}
-	f.live, f.order = f.Liveness(), f.Order
+	f.live, f.order, f.computes = f.Liveness(), f.Order, true
 	for in := range bytecode.Instructions(m.Code) {
 		f.calls = f.calls || in.Op.Is(bytecode.Invokes)
+		f.computes = f.computes && onlyComputes(in)
 	}
 	if f.HasLoops {
 		f.measureLoops()

@@ -86,16 +86,21 @@ func (t *Translator) direct(c call) *ssa.Value {
 	if result, done := t.intrinsic(c); done {
 		return result
 	}
+	if c.method.Bytecode.Length > trivialSize && t.isPure(c.method) {
+		return t.callPure(c)
+	}
 	if t.shouldInline(c) {
 		return t.inline(c)
 	}
 	return t.emitCall(ssa.OpCall, c)
 }
 
-func (t *Translator) emitCall(op ssa.Op, c call) *ssa.Value {
+func (t *Translator) emitCall(op ssa.Op, c call) *ssa.Value { return t.emitCallWith(op, c, 0) }
+
+func (t *Translator) emitCallWith(op ssa.Op, c call, flags ssa.Flags) *ssa.Value {
 	t.mayEscape(c.args...)
 	v := t.b.New(op, typeOf(c.method.Result).Widened(), c.args...)
-	v.Sym, v.State = methodSymbol(c.method), t.callState(t.a)
+	v.Sym, v.State, v.Flags = methodSymbol(c.method), t.callState(t.a), flags
 	if op == ssa.OpCallVirtual {
 		v.Aux = int64(c.method.DispatchIndex)
 	}

@@ -62,6 +62,7 @@ type Translator struct {
 	activations []*activation // by depth, for reuse
 	aliases     map[*layout.Field]ssa.Alias
 	stable      map[ssa.Symbol]bool // the constant arrays whose elements are @Stable
+	pureCalls   []pureCall
 	live        bytecode.Bits
 	doomed      *ssa.Block // a block that holds a check that always fails
 	allocated   bool       // whether escape analysis will have work to do
@@ -113,7 +114,7 @@ func (t *Translator) reset(f *ssa.Func, request Request) {
 	clear(t.aliases)
 	clear(t.stable)
 	t.request, t.oracle, t.f, t.b, t.a = request, request.Oracle, f, f.Builder(), nil
-	t.Bytes, t.doomed, t.allocated = 0, nil, false
+	t.Bytes, t.doomed, t.allocated, t.pureCalls = 0, nil, false, t.pureCalls[:0]
 }
 
 func (t *Translator) tooLarge() bool { return t.f.NumValues() > maxValues }

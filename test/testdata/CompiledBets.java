@@ -59,6 +59,31 @@ public class CompiledBets {
                 + Integer.divideUnsigned(-i, 3 - odd * (i & 3)) + Long.compare(i, 77) + Float.floatToIntBits(0f / (1 - odd));
     }
 
+    static long grids(int i, int odd) {
+        long[][][] grid = new long[i % 3][2 - odd * (i % 4)][odd];
+        boolean[][][] partial = new boolean[2][1][];
+        return Arrays.deepHashCode(grid) + Arrays.deepHashCode(partial) + (grid.length == 2 && grid[0] == grid[1] ? 1 : 0);
+    }
+
+    static long ignored(int i, int odd) {
+        int[] table = {1, 2, 3};
+        try {
+            try {
+                return table[odd * (i % 5)] / (odd * (i % 2) - 1);
+            } catch (IndexOutOfBoundsException e) {
+                return -1;
+            }
+        } catch (ArithmeticException e) {
+            return e instanceof RuntimeException ? -2 : -3;
+        }
+    }
+
+    static int paths(int n) { return n < 2 ? 10 / (n + 2) : paths(n - 1) + 2 * paths(n - 2) + paths(n - 1); }
+
+    static int counted(int n) { return n < 2 ? ++finished : counted(n - 1) + counted(n - 1); }
+
+    static long repeats(int i, int odd) { return paths(i % 7 - 2 * odd) + counted(3); }
+
     static long late(int i, int odd) { return odd == 0 ? i : Late.value++; }
 
     static long site(int i, int odd) throws Throwable {
@@ -105,6 +130,9 @@ public class CompiledBets {
         probe("stores", CompiledBets::stores);
         probe("copies", CompiledBets::copies);
         probe("numbers", CompiledBets::numbers);
+        probe("grids", CompiledBets::grids);
+        probe("ignored", CompiledBets::ignored);
+        probe("repeats", CompiledBets::repeats);
         probe("late", CompiledBets::late);
         probe("site", CompiledBets::site);
         probe("handles", CompiledBets::handles);
