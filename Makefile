@@ -7,7 +7,7 @@ VERSION ?= 0.1.0
 PACKAGE = cortado_$(VERSION)_amd64
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: all jdk test lint demo dist clean
+.PHONY: all jdk cc test lint demo bench-jni dist clean
 
 all:
 	go build -trimpath -o bin/ ./cmd/...
@@ -17,7 +17,11 @@ jdk:
 		echo "No JDK found: installing openjdk-17-jdk-headless"; \
 		$(SUDO) apt-get update && $(SUDO) apt-get install -y openjdk-17-jdk-headless; }
 
-test: all jdk lint
+# The JNI tests compile C.
+cc:
+	@command -v gcc >/dev/null || { $(SUDO) apt-get update && $(SUDO) apt-get install -y gcc libc6-dev; }
+
+test: all jdk cc lint
 	go test -trimpath -timeout 12m ./...
 
 # golangci-lint runs gofmt and go vet as well.
@@ -30,6 +34,13 @@ bin/golangci-lint-%:
 
 demo: all jdk
 	bin/cortado-bench demo
+
+JDK = $(or $(JAVA_HOME),$(abspath $(realpath $(shell command -v javac))/../..))
+
+bench-jni: all jdk cc
+	$(JDK)/bin/javac -d bin/jni bench/jni/JniCosts.java
+	gcc -O2 -shared -fPIC -I$(JDK)/include -I$(JDK)/include/linux -o bin/jni/libcosts.so bench/jni/costs.c
+	@for vm in $(JDK)/bin/java bin/cortado; do echo $$vm; $$vm -Djava.library.path=bin/jni -cp bin/jni JniCosts; done
 
 dist:
 	rm -rf dist

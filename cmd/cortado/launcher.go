@@ -74,6 +74,11 @@ func (l *launcher) read(command []string) error {
 	if err := l.applyVariable("_JAVA_OPTIONS"); err != nil {
 		return err
 	}
+	for _, agent := range l.options.Agents {
+		if !exists(agent.Jar) {
+			return fmt.Errorf("Error: Unable to access the agent's jar %s", agent.Jar)
+		}
+	}
 	l.describeLaunch()
 	return l.options.Finish()
 }

@@ -287,6 +287,17 @@ func (c *Class) DeclaredMethod(name, descriptor string) *Method {
 	return nil
 }
 
+// MethodNamed returns the first method of that name that c declares, or nil. It is for one whose descriptor differs between JDKs.
+func (c *Class) MethodNamed(name string) *Method {
+	methods := c.Methods.Slice()
+	for i := range methods {
+		if methods[i].Name.Get().String() == name {
+			return &methods[i]
+		}
+	}
+	return nil
+}
+
 // JavaName returns the name that Class.getName gives, in modified UTF-8.
 func (c *Class) JavaName() string {
 	name := []byte(c.Name.Get().String())

@@ -7,6 +7,7 @@ import (
 	"cortado/runtime/native/classes"
 	"cortado/runtime/native/foreign"
 	"cortado/runtime/native/fs"
+	"cortado/runtime/native/instrument"
 	"cortado/runtime/native/invoke"
 	"cortado/runtime/native/io"
 	"cortado/runtime/native/lang"
@@ -28,6 +29,7 @@ var packages = [...][]thread.Native{
 	classes.Natives[:],
 	foreign.Natives[:],
 	fs.Natives[:],
+	instrument.Natives[:],
 	invoke.Natives[:],
 	io.Natives[:],
 	lang.Natives[:],

@@ -8,6 +8,7 @@ import (
 
 	"cortado/runtime/class"
 	"cortado/runtime/layout"
+	"cortado/runtime/native/instrument"
 	"cortado/runtime/native/reflection"
 	"cortado/runtime/options"
 	"cortado/runtime/thread"
@@ -52,7 +53,8 @@ func (v *VM) Launch(l *options.Launch) (status int, err error) {
 }
 
 func launch(t *thread.Thread, l *options.Launch) {
-	if l.Mode == options.LaunchNothing {
+	instrument.Start(t, t.VM.Options.Agents)
+	if !answer(t, l.Queries) || l.Mode == options.LaunchNothing {
 		return
 	}
 	target := l.Name

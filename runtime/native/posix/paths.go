@@ -3,12 +3,20 @@ package posix
 import (
 	"errors"
 	"path/filepath"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
 
-// RealPath is realpath, for an absolute path.
+// RealPath is realpath.
 func RealPath(path string) (string, error) {
+	if !filepath.IsAbs(path) {
+		folder, err := syscall.Getwd()
+		if err != nil {
+			return "", err
+		}
+		path = folder + "/" + path // not cleaned, as .. may follow a link
+	}
 	resolved, err := filepath.EvalSymlinks(path)
 	if _, ok := errors.AsType[unix.Errno](err); err != nil && !ok {
 		err = unix.ELOOP // the only failure that has no number

@@ -1,0 +1,87 @@
+package native
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"cortado/frontend/classfile"
+	"cortado/runtime/classpath"
+	"cortado/runtime/layout"
+	"cortado/runtime/release"
+)
+
+// modulesInGo are those whose libraries are built in, so that a native which is not written here is nowhere.
+var modulesInGo = []string{"java.base", "java.instrument", "jdk.net"}
+
+// setAside lists the native methods that have no Go function, by the starts of their keys.
+var setAside = []struct{ reason, prefixes string }{
+	{"the socket implementations of JDK 12, which only -Djdk.net.usePlainSocketImpl and its kin select",
+		"java/net/AbstractPlain java/net/Plain java/net/SocketInputStream. java/net/SocketOutputStream."},
+	{"the Sockets Direct Protocol, which Linux has dropped", "sun/net/sdp/"},
+	{"unreachable, as DefaultProxySelector.init answers that there are none", "sun/net/spi/DefaultProxySelector.getSystemProxies"},
+	{"unreachable, as Instrumentation answers that prefixes are not supported", "sun/instrument/InstrumentationImpl.setNativeMethodPrefixes"},
+	{"never called by the JDK", "sun/nio/ch/IOUtil.randomBytes"},
+	{"generated as machine code",
+		"java/lang/Double. java/lang/Float. java/lang/Object.getClass java/lang/Thread.currentThread jdk/internal/misc/Unsafe.compareAnd " +
+			"jdk/internal/misc/Unsafe.get jdk/internal/misc/Unsafe.put jdk/internal/misc/Unsafe.fullFence jdk/internal/misc/Unsafe.loadFence " +
+			"jdk/internal/misc/Unsafe.storeFence"},
+	{"signature-polymorphic, so linked at each call site", "java/lang/invoke/MethodHandle. java/lang/invoke/VarHandle."},
+	{"unreachable, as the VM passes bootstrap arguments whole and nothing else asks for members",
+		"java/lang/invoke/MethodHandleNatives.copyOutBootstrapArguments java/lang/invoke/MethodHandleNatives.getMembers"},
+	{"unreachable, as there is no class-data sharing", "java/lang/invoke/LambdaProxyClassArchive. jdk/internal/misc/CDS."},
+	{"unreachable, as the VM reports that cache lines cannot be written back", "jdk/internal/misc/Unsafe.writeback"},
+	{"the incubating foreign linker of JDK 17", "jdk/internal/invoke/NativeEntryPoint."},
+	{"they read another HotSpot's counters", "jdk/internal/perf/Perf.attach jdk/internal/perf/Perf.detach"},
+}
+
+func TestEveryNativeIsWrittenOrSetAside(t *testing.T) {
+	jdk, err := classpath.FindJDK("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	boot, err := classpath.OpenBoot(jdk)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var f classfile.File
+	if jdk.Release != release.Supported()[0].Number {
+		t.Skip("the reasons are those of the oldest release")
+	}
+	r, written := release.Of(jdk.Release), 0
+	for module, class := range boot.Image.Classes {
+		if !slices.Contains(modulesInGo, module) || class == "module-info" {
+			continue
+		}
+		data, err := boot.Image.ReadClass(module, class, nil)
+		if err == nil {
+			err = f.Parse(data, classfile.Options{MaxMajor: 0xffff, Preview: true})
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, m := range f.Methods {
+			switch key := class + "." + f.Utf8(m.Name) + f.Utf8(m.Descriptor); {
+			case !layout.Access(m.Flags).Has(layout.AccNative):
+			case Has(r, key):
+				written++
+			case !isSetAside(key):
+				t.Errorf("%s is neither written nor set aside", key)
+			}
+		}
+	}
+	if written == 0 {
+		t.Error("found no native method")
+	}
+}
+
+func isSetAside(key string) bool {
+	for _, group := range setAside {
+		for prefix := range strings.FieldsSeq(group.prefixes) {
+			if strings.HasPrefix(key, prefix) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,16 @@
+package misc
+
+import "cortado/runtime/layout"
+
+//cortado:native jdk/internal/vm/vector/VectorSupport.registerNatives()I
+func registerVectorSupport() {}
+
+// The Vector API has no intrinsics here, so it runs as plain Java with its smallest shape.
+//
+//cortado:native jdk/internal/vm/vector/VectorSupport.getMaxLaneCount(Ljava/lang/Class;)I
+func maxVectorLanes() int { return -1 }
+
+// The VM adds no properties for the attach mechanism.
+//
+//cortado:native jdk/internal/vm/VMSupport.initAgentProperties(Ljava/util/Properties;)Ljava/util/Properties;
+func agentProperties(properties *layout.Object) *layout.Object { return properties }
