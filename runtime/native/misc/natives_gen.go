@@ -123,4 +123,13 @@ var Natives = [...]thread.Native{
 	{Key: "jdk/internal/vm/VMSupport.getVMTemporaryDirectory()Ljava/lang/String;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Ref(t.NewString(getVMTemporaryDirectory()))
 	}},
+	{Key: "jdk/internal/vm/VMSupport.initAgentProperties(Ljava/util/Properties;)Ljava/util/Properties;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Ref(agentProperties(a.Slot(0).Object(t)))
+	}},
+	{Key: "jdk/internal/vm/vector/VectorSupport.getMaxLaneCount(Ljava/lang/Class;)I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Int(int32(maxVectorLanes()))
+	}},
+	{Key: "jdk/internal/vm/vector/VectorSupport.registerNatives()I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Int(int32(registerVectorSupport()))
+	}},
 }

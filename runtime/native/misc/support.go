@@ -3,7 +3,7 @@ package misc
 import "cortado/runtime/layout"
 
 //cortado:native jdk/internal/vm/vector/VectorSupport.registerNatives()I
-func registerVectorSupport() {}
+func registerVectorSupport() int { return 0 } // the JDK ignores the result
 
 // The Vector API has no intrinsics here, so it runs as plain Java with its smallest shape.
 //
