@@ -26,6 +26,8 @@ var passes = [...]pass{
 	{name: "select", run: chooseByValue},
 	{name: "flatten", run: flatten},
 	{name: "tidy", run: tidy, required: true},
+	{name: "isolate", run: isolate},
+	{name: "reassociate", run: reassociate},
 	{name: "hoist", run: hoist},
 	{name: "unswitch", run: unswitch},
 	{name: "tidy", run: tidy, required: true},

@@ -7,6 +7,11 @@ func chooseByValue(f *Func, _ *Options) {
 	const rounds = 3 // for choices within choices
 	for range rounds {
 		changed := false
+		for _, b := range f.Blocks {
+			if b.Loop != nil && len(b.Preds) > 1 && !b.IsHeader() {
+				f.mergeStores(b)
+			}
+		}
 		for _, b := range slices.Backward(f.Blocks) {
 			if d, ok := diamondAt(b); ok && d.isWorthClosing() {
 				d.close(f)
@@ -29,6 +34,38 @@ func chooseInLoops(f *Func, o *Options) {
 	if len(f.Loops) > 0 {
 		chooseByValue(f, o)
 	}
+}
+
+// lastStore returns the store of a primitive element that is the last thing that b does before it jumps, or nil.
+func lastStore(b *Block) *Value {
+	for _, v := range slices.Backward(b.Values) {
+		if v.Op == OpStoreElement && v.Mem != Ref && !v.Is(FlagOrdered) {
+			return v
+		} else if v.Op != OpJump && v.Op.Has(Pinned|Keep) {
+			break
+		}
+	}
+	return nil
+}
+
+// mergeStores replaces the stores to one element with which all of b's predecessors end by one in b.
+func (f *Func) mergeStores(b *Block) {
+	first := lastStore(b.Preds[0])
+	if first == nil || slices.ContainsFunc(b.Preds, func(pred *Block) bool {
+		v := lastStore(pred)
+		return v == nil || !sameLocation(v, first)
+	}) {
+		return
+	}
+	merged, phi := b.Insert(0, f.CloneValue(first)), f.NewPhi(b, first.Args[2].Type)
+	merged.Args[2], phi.Pos = phi, first.Pos
+	for _, pred := range b.Preds {
+		v := lastStore(pred)
+		phi.Args = append(phi.Args, v.Args[2])
+		v.Remove()
+		pred.Compact()
+	}
+	f.stale = true
 }
 
 // A diamond is a branch whose two ways are each one block, and then join.

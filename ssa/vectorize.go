@@ -22,7 +22,8 @@ type plan struct {
 	counted
 	ranges     *Builder
 	accesses   []access // in the order of the code
-	streams    []stream
+	gathers    []*Value // the loads that step through no array
+	streams    []stream // the first rises by one, and counts the iterations
 	checks     []*Value // bounds checks that tests before the loop replace
 	exits      []exit
 	reductions []reduction
@@ -39,6 +40,7 @@ type access struct {
 // A stream is a set of indices that differ by constants.
 type stream struct {
 	base   *Value
+	step   int64
 	lowest int64 // of the offsets
 }
 
@@ -76,8 +78,6 @@ func isElementAccess(v *Value) bool { return v.Op == OpLoadElement || v.Op == Op
 // study fills in the plan, or returns what stands in the way.
 func (p *plan) study() string {
 	switch {
-	case p.step != 1:
-		return "its counter does not rise by one"
 	case p.trips() < fewestVectorTrips:
 		return "it has few iterations"
 	case len(p.Blocks) > mostVectorBlocks || p.size() > mostVectorValues:
@@ -90,10 +90,29 @@ func (p *plan) study() string {
 			}
 		}
 	}
-	if !p.findReductions() {
+	const worthAGather = 9 // instructions besides it
+	switch {
+	case len(p.accesses) == 0 || len(p.gathers)*worthAGather > p.size()-len(p.checks)-len(p.exits):
+		return "it does little but pick elements from here and there"
+	case !p.findReductions():
 		return "an iteration needs a result of the one before"
 	}
+	p.chooseCounter()
 	return ""
+}
+
+// chooseCounter puts first a stream that rises by one, making one up if need be.
+func (p *plan) chooseCounter() {
+	counter := slices.IndexFunc(p.streams, func(s stream) bool { return s.step == 1 })
+	if counter < 0 {
+		counter, p.streams = len(p.streams), append(p.streams, stream{base: p.f.Int(0), step: 1})
+	}
+	p.streams[0], p.streams[counter] = p.streams[counter], p.streams[0]
+	for i := range p.accesses {
+		if a := &p.accesses[i]; a.stream == 0 || a.stream == counter {
+			a.stream = counter - a.stream
+		}
+	}
 }
 
 func (p *plan) studyValue(v *Value) string {
@@ -102,7 +121,7 @@ func (p *plan) studyValue(v *Value) string {
 		return "it has an ordered access"
 	case isElementAccess(v):
 		return p.studyAccess(v)
-	case v.Op == OpGuard && v.Cond == Below && p.isSteadyCheck(v) && p.risesByOne(v.Args[0]):
+	case v.Op == OpGuard && v.Cond == Below && p.isSteadyCheck(v) && p.stepOf(v.Args[0]) != 0:
 		p.checks = append(p.checks, v)
 	case v.Op == OpGuard:
 		p.exits = append(p.exits, exit{b, v.Test().Not()})
@@ -117,17 +136,28 @@ func (p *plan) studyValue(v *Value) string {
 	return ""
 }
 
-func (p *plan) risesByOne(index *Value) bool {
-	s, ok := p.strideOf(index)
-	return ok && s == stride{constant: 1}
+// stepOf returns the stride of an index if that is a constant, and otherwise zero.
+func (p *plan) stepOf(index *Value) int64 {
+	if s, ok := p.strideOf(index); ok && s.factor == nil {
+		return s.constant
+	}
+	return 0
 }
 
+// widestStep gives, by the size of an element, the largest step at which a load can shuffle its elements together.
+var widestStep = [...]int64{1: 5, 2: 2, 4: 2, 8: 2}
+
 func (p *plan) studyAccess(v *Value) string {
+	step := p.stepOf(v.Args[1])
 	switch {
-	case v.Mem == Ref || v.Aux != 0 || !p.isInvariant(v.Args[0]) || !p.risesByOne(v.Args[1]):
-		return "an access does not step through an array of primitives"
-	case v.Op == OpStoreElement && !v.Block.Dominates(p.latch):
-		return "a store is conditional"
+	case v.Mem == Ref || v.Aux != 0 || !p.isInvariant(v.Args[0]):
+		return "an access is not to one array of primitives"
+	case step == 1 || step == -1:
+	case v.isStore():
+		return "a store does not step through its array"
+	case step <= 0 || step > widestStep[v.Mem.Size()]:
+		p.gathers = append(p.gathers, v)
+		return ""
 	}
 	base, offset := splitOffset(v.Args[1])
 	if max(offset, -offset) > maxStride {
@@ -135,35 +165,45 @@ func (p *plan) studyAccess(v *Value) string {
 	}
 	i := slices.IndexFunc(p.streams, func(s stream) bool { return s.base == base })
 	if i < 0 {
-		i, p.streams = len(p.streams), append(p.streams, stream{base, offset})
+		i, p.streams = len(p.streams), append(p.streams, stream{base, step, offset})
 	}
 	p.streams[i].lowest = min(p.streams[i].lowest, offset)
 	p.accesses = append(p.accesses, access{v, i, offset})
 	return ""
 }
 
-// A hazard is two accesses that cannot be done many iterations at a time if they are in one array and the first's
-// index is ahead of the second's by at least least, and by less than the lanes of an iteration.
+// A hazard is two accesses that cannot be done many iterations at a time if they are in one array and the first
+// is ahead of the second by at least least iterations, and by less than the lanes of a vector iteration.
 type hazard struct {
 	ahead, behind access
 	least         int64
+	step          int64 // of both; zero if they do not keep in step, and so must be in different arrays
 }
 
-func (p *plan) hazards(yield func(hazard) bool) {
+func (p *plan) hazards() (list []hazard) {
+	meet := func(x, y *Value) bool {
+		return x.Alias.Overlaps(y.Alias) && (x.isStore() || y.isStore()) && !distinctObjects(x.Args[0], y.Args[0])
+	}
 	for i, x := range p.accesses {
 		for _, y := range p.accesses[i+1:] {
-			h := hazard{y, x, 1} // a store spoils a later iteration's earlier access
-			switch {
-			case !x.Alias.Overlaps(y.Alias) || !x.isStore() && !y.isStore() || distinctObjects(x.Args[0], y.Args[0]):
-				continue
-			case !y.isStore():
-				h = hazard{x, y, 0}
+			h := hazard{ahead: y, behind: x, least: 1} // a store spoils a later iteration's earlier access
+			if !y.isStore() {
+				h = hazard{ahead: x, behind: y}
 			}
-			if !yield(h) {
-				return
+			if step := p.streams[x.stream].step; step == p.streams[y.stream].step {
+				h.step = step
+			}
+			if meet(x.Value, y.Value) {
+				list = append(list, h)
+			}
+		}
+		for _, gather := range p.gathers {
+			if meet(x.Value, gather) {
+				list = append(list, hazard{ahead: x, behind: access{Value: gather}})
 			}
 		}
 	}
+	return list
 }
 
 // mostHazards bounds the tests before a loop.
@@ -175,12 +215,12 @@ func (p *plan) transform() string {
 	if narrow == 0 {
 		return "an operation has no vector form"
 	}
-	tests := 0
-	for h := range p.hazards {
-		if tests++; h.isCertain(wide) && wide > narrow {
+	hazards := p.hazards()
+	for _, h := range hazards {
+		if h.isCertain(wide) {
 			wide = narrow
 		}
-		if h.isCertain(wide) || tests > mostHazards {
+		if h.isCertain(wide) || len(hazards) > mostHazards {
 			return "an iteration may read or overwrite what another stores"
 		}
 	}
@@ -190,7 +230,12 @@ func (p *plan) transform() string {
 			at.results[i] = p.first(r.phi)
 		}
 		start, firsts := at.values(), p.firstIndices(c)
-		count, skipped := p.admit(c, firsts, narrow, wide)
+		count, skipped := p.admit(c, firsts, narrow)
+		for _, h := range hazards {
+			if h.isPossible(wide) {
+				skipped = append(skipped, c.branch(p.absenceOf(c, h, firsts, wide), likely))
+			}
+		}
 		if wide > narrow {
 			at = p.runStage(c, wide, firsts, count, at)
 		}
@@ -205,13 +250,27 @@ func (p *plan) transform() string {
 	return ""
 }
 
-func (h hazard) distance() (int64, bool) {
-	return h.ahead.offset - h.behind.offset, h.ahead.stream == h.behind.stream
+func (h hazard) isFixed() bool { return h.step == 0 || h.ahead.stream == h.behind.stream }
+
+// isPossible reports whether the hazard could be real, if the arrays are one.
+func (h hazard) isPossible(lanes int) bool {
+	d := (h.ahead.offset - h.behind.offset) * h.step
+	return h.step == 0 || !h.isFixed() || d >= h.least && d < int64(lanes)
 }
 
 func (h hazard) isCertain(lanes int) bool {
-	d, known := h.distance()
-	return known && d >= h.least && d < int64(lanes) && h.ahead.Args[0] == h.behind.Args[0]
+	return h.isFixed() && h.isPossible(lanes) && h.ahead.Args[0] == h.behind.Args[0]
+}
+
+// absenceOf returns the test that a hazard is not real.
+func (p *plan) absenceOf(c *cursor, h hazard, firsts []*Value, lanes int) Test {
+	apart := Test{Ne, h.ahead.Args[0], h.behind.Args[0]}
+	if h.isFixed() {
+		return apart
+	}
+	lead := c.with(OpMul, c.binary(OpSub, p.firstIndex(c, firsts, h.ahead), p.firstIndex(c, firsts, h.behind)), h.step)
+	lead = c.test(OpSelect, Int, apart, p.f.Int(int32(lanes)), c.with(OpAdd, lead, -h.least))
+	return Test{AboveEq, lead, p.f.Const(Int, int64(lanes)-h.least)}
 }
 
 // chooseLanes returns how many iterations the two vector loops do at once, or zeros if there can be none. It tries the
@@ -220,6 +279,9 @@ func (p *plan) chooseLanes() (narrow, wide int) {
 	smallest := 8
 	for _, a := range p.accesses {
 		smallest = min(smallest, a.Mem.Size())
+	}
+	for _, v := range p.gathers {
+		smallest = min(smallest, v.Mem.Size())
 	}
 	for _, r := range p.reductions {
 		smallest = min(smallest, r.phi.Type.Size())
@@ -257,35 +319,49 @@ func (p *plan) firstIndex(c *cursor, firsts []*Value, a access) *Value {
 	return c.with(OpAdd, firsts[a.stream], a.offset-p.streams[a.stream].lowest)
 }
 
-// admit adds the tests that the vector loops depend on. It returns how many iterations they may do, and the open
-// blocks where a test has failed.
-func (p *plan) admit(c *cursor, firsts []*Value, narrow, wide int) (count *Value, skipped []*Block) {
-	require := func(t Test) { skipped = append(skipped, c.branch(t, 0.995)) }
-	within := func(first, length *Value) {
-		require(Test{Below, first, length})
-		count = c.binary(OpMin, count, c.binary(OpSub, length, first))
+// likely is the chance that a test before the loop passes.
+const likely = 0.995
+
+// admit adds the tests that keep the vector loops within their arrays. It returns how many iterations they may do, and
+// the open blocks where a test has failed.
+func (p *plan) admit(c *cursor, firsts []*Value, lanes int) (count *Value, skipped []*Block) {
+	require := func(t Test) { skipped = append(skipped, c.branch(t, likely)) }
+	// steps returns how many times a step can be taken from the start of a distance, and stay short of its end.
+	steps := func(distance *Value, step int64) *Value {
+		if step = max(step, -step); step == 1 {
+			return distance
+		}
+		return c.with(OpAdd, c.with(OpDiv, c.with(OpAdd, distance, -1), step), 1)
 	}
-	counter := p.valueWhen(c, p.test.X, p.first)
-	require(Test{p.test.Cond, counter, p.test.Y})
-	if count = c.binary(OpSub, p.test.Y, counter); !p.isStrict() {
+	within := func(first, length *Value, step int64) {
+		require(Test{Below, first, length})
+		distance := c.binary(OpSub, length, first)
+		if step < 0 {
+			distance = c.with(OpAdd, first, 1)
+		}
+		count = c.binary(OpMin, count, steps(distance, step))
+	}
+	from, to := p.valueWhen(c, p.test.X, p.first), p.test.Y
+	require(Test{p.test.Cond, from, to})
+	if p.step < 0 {
+		from, to = to, from
+	}
+	if count = c.binary(OpSub, to, from); !p.isStrict() {
 		count = c.with(OpAdd, count, 1)
 	}
-	require(Test{Ge, count, p.f.Int(int32(narrow))}) // fails too if the difference has overflowed
+	require(Test{Ge, count, p.f.Int(int32(lanes))}) // fails too if the difference has overflowed
+	count = steps(count, p.step)
 	for _, check := range p.checks {
-		within(p.valueWhen(c, check.Args[0], p.first), check.Args[1])
+		within(p.valueWhen(c, check.Args[0], p.first), check.Args[1], p.stepOf(check.Args[0]))
 	}
 	for _, a := range p.accesses {
 		if len(p.exits) > 0 || !a.Block.Dominates(p.latch) {
 			require(Test{Ne, a.Args[0], p.f.Null()})
-			within(p.firstIndex(c, firsts, a), c.op(OpArrayLength, Int, a.Args[0]))
+			within(p.firstIndex(c, firsts, a), c.op(OpArrayLength, Int, a.Args[0]), p.streams[a.stream].step)
 		}
 	}
-	for h := range p.hazards {
-		if d, known := h.distance(); !known || d >= h.least && d < int64(wide) {
-			gap := c.with(OpAdd, c.binary(OpSub, p.firstIndex(c, firsts, h.ahead), p.firstIndex(c, firsts, h.behind)), -h.least)
-			gap = c.test(OpSelect, Int, Test{Eq, h.ahead.Args[0], h.behind.Args[0]}, gap, p.f.Int(int32(wide)))
-			require(Test{AboveEq, gap, p.f.Int(int32(int64(wide) - h.least))})
-		}
+	for _, v := range p.gathers {
+		require(Test{Ne, v.Args[0], p.f.Null()})
 	}
 	return count, skipped
 }
@@ -325,8 +401,8 @@ func (p *plan) runStage(c *cursor, lanes int, firsts []*Value, count *Value, at 
 	s := p.newStage(lanes, *c)
 	last = c.binary(OpAdd, firsts[0], last)
 	var start []*Value
-	for _, first := range firsts {
-		start = append(start, c.binary(OpAdd, first, at.done))
+	for i, first := range firsts {
+		start = append(start, c.binary(OpAdd, first, c.with(OpMul, at.done, p.streams[i].step)))
 	}
 	start = append(start, s.startAccumulators(at.results)...)
 	phis := c.join(arrival{c.block, start})
@@ -340,8 +416,8 @@ func (p *plan) runStage(c *cursor, lanes int, firsts []*Value, count *Value, at 
 	s.work()
 	*c = s.body
 	var next []*Value
-	for _, index := range s.indices {
-		next = append(next, c.with(OpAdd, index, int64(lanes)))
+	for i, index := range s.indices {
+		next = append(next, c.with(OpAdd, index, int64(lanes)*p.streams[i].step))
 	}
 	next = append(next, s.accumulators...)
 	trips := max(p.trips()/float32(lanes), 4)

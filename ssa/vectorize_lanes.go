@@ -71,51 +71,6 @@ func (s *stage) broadcast(v *Value, t Type) *Value {
 	return s.made[key]
 }
 
-// work adds the reductions and the stores of an iteration. It finishes with one part before it starts on the next, to save registers.
-func (s *stage) work() {
-	stores := slices.DeleteFunc(slices.Clone(s.accesses), func(a access) bool { return !a.isStore() })
-	for at := 0; at < s.lanes; at += vectorBytes / 8 {
-		for i := range s.reductions {
-			if n := s.vector(s.laneOf(&s.reductions[i])).Lanes(); at%n == 0 {
-				s.accumulate(i, at/n)
-			}
-		}
-		for _, a := range stores {
-			if lane := laneFor(a.Mem); at%s.vector(lane).Lanes() == 0 {
-				s.get(a.Args[2], lane, at/s.vector(lane).Lanes())
-			}
-		}
-	}
-	for _, a := range stores {
-		lane := laneFor(a.Mem)
-		for part := range s.parts(lane) {
-			v := s.element(a.Value, OpStoreElement, VectorOf(lane, s.vector(lane).Lanes()), part)
-			v.Args = append(v.Args, s.get(a.Args[2], lane, part))
-			s.body.add(v)
-		}
-	}
-}
-
-// element returns, in no block, an access to one part of what a scalar access touches.
-func (s *stage) element(scalar *Value, op Op, mem Type, part int) *Value {
-	a := s.accesses[slices.IndexFunc(s.accesses, func(a access) bool { return a.Value == scalar })]
-	v := s.f.NewValue(op, Void, a.Args[0], s.indices[a.stream])
-	v.Mem, v.Alias = mem, a.Alias
-	v.Aux = (a.offset-s.streams[a.stream].lowest)*int64(mem.Lane().Size()) + int64(part*mem.Size())
-	return v
-}
-
-// load returns one part of a load, with each element taken as an element and extended to the lane.
-func (s *stage) load(scalar *Value, element, lane Type, part int) *Value {
-	t := s.vector(lane)
-	if element.Size() == lane.Size() {
-		element = lane
-	}
-	v := s.element(scalar, OpLoadElement, VectorOf(element, t.Lanes()), part)
-	v.Type = t
-	return s.body.add(v)
-}
-
 // get returns one part of a value. An integer is cut to a narrower lane, and sign-extended to a wider one.
 func (s *stage) get(v *Value, lane Type, part int) *Value {
 	key := piece{v, lane, part}
@@ -131,8 +86,12 @@ func (s *stage) make(v *Value, lane Type, part int) *Value {
 		return s.fail(lane)
 	case s.isInvariant(v):
 		return s.broadcast(v, s.vector(lane))
-	case v.Op == OpLoadElement && v.Mem.Size() <= lane.Size():
+	case v.Op == OpLoadElement && s.canLoad(v, lane):
 		return s.load(v, v.Mem, lane, part)
+	case v.Op == OpPopCount && lane == v.Args[0].Type:
+		return s.body.op(OpPopCount, s.vector(lane), s.get(v.Args[0], lane, part))
+	case v.Op == OpPopCount && lane == Int:
+		return s.cut(v, lane, part)
 	case lane.Size() > v.Type.Size():
 		return s.widen(v.Type, lane, part, func(i int) *Value { return s.get(v, v.Type, i) })
 	case v.Op == OpPhi && v.Block == s.Header:
@@ -246,7 +205,7 @@ func (s *stage) integer(v *Value, lane Type, part int) *Value {
 	c, t := &s.body, s.vector(lane)
 	arg := func(i int) *Value { return s.get(v.Args[i], lane, part) }
 	switch x := v.Args[0]; {
-	case v.Op == OpAnd && x.Op == OpLoadElement && !s.isInvariant(x) && x.Mem.Size() < min(4, lane.Size()) &&
+	case v.Op == OpAnd && x.Op == OpLoadElement && !s.isInvariant(x) && x.Mem.Size() < min(4, lane.Size()) && s.canLoad(x, lane) &&
 		v.Args[1].IsInt(fullRange(unsignedLane(x.Mem)).Max):
 		return s.load(x, unsignedLane(x.Mem), lane, part)
 	case v.Op == OpNeg:

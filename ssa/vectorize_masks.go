@@ -223,6 +223,11 @@ func (s *stage) exitMask() *Value {
 			m = s.either(m, s.both(s.reaches(e.block, s.Header, size, part), s.test(e.test, size, part)))
 		}
 	}
+	return s.positive(m)
+}
+
+// positive returns a vector that is set in the lanes of a mask.
+func (s *stage) positive(m mask) *Value {
 	if m.inverted {
 		return s.body.binary(OpXor, m.vector, s.splat(m.vector.Type, -1))
 	}

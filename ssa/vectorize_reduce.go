@@ -9,6 +9,7 @@ const (
 	dotProduct                      // the same, where that is a product of two Shorts
 	sumOfSums                       // each iteration adds another reduction's running sum, as Adler's and Fletcher's checksums do
 	polynomial                      // each iteration multiplies it by a constant and adds something, as hash codes do
+	inOrder                         // each iteration adds a floating-point number, so the lanes are added one by one
 )
 
 // A reduction is a phi of the header whose value only the next iteration needs, so that each lane can keep its own.
@@ -76,9 +77,24 @@ func (p *plan) classify(r *reduction) bool {
 			return true
 		}
 	}
+	if next.Type.IsFloat() && (next.Op == OpAdd || next.Op == OpSub) {
+		return p.classifyFloatSum(r, next)
+	}
 	r.op = OpInvalid
 	exact := func() bool { return r.phi.Type.IsInteger() || r.op == OpMin || r.op == OpMax }
 	return p.folds(r, next) && r.op != OpInvalid && exact()
+}
+
+// classifyFloatSum accepts a sum only if its terms take longer to compute than to add.
+func (p *plan) classifyFloatSum(r *reduction, next *Value) bool {
+	const worthWaiting = 16 // instructions
+	old, term := next.Args[0], next.Args[1]
+	if next.Op == OpAdd && term == r.phi {
+		old, term = term, old
+	}
+	r.kind, r.op, r.term, r.serial = inOrder, next.Op, term, true
+	slow := p.size() >= worthWaiting || p.any(func(v *Value) bool { return v.Op == OpDiv || v.Op == OpSqrt })
+	return old == r.phi && p.depends[term] == 0 && slow
 }
 
 // classifySum recognises the special kinds, in which the next value is old + term.
@@ -169,6 +185,10 @@ func (s *stage) startAccumulators(results []*Value) []*Value {
 		if results != nil {
 			result = results[i]
 		}
+		if r.kind == inOrder {
+			s.accumulators = append(s.accumulators, result)
+			continue
+		}
 		t := s.vector(r.phi.Type)
 		start := s.splat(t, 0)
 		if r.op != OpAdd && r.op != OpXor { // an op that takes no notice of repeats
@@ -192,6 +212,9 @@ func (s *stage) accumulate(reduction, part int) {
 		*sum = c.binary(OpAdd, *sum, c.op(OpMulPairs, (*sum).Type, s.get(r.term.Args[0], Short, part), s.get(r.term.Args[1], Short, part)))
 	case polynomial:
 		*sum = c.binary(OpAdd, c.binary(OpMul, *sum, s.splat((*sum).Type, power(r.factor, s.lanes))), s.get(r.term, Int, part))
+	case inOrder:
+		*sum = c.op(OpReduce, r.phi.Type, s.get(r.term, r.phi.Type, part), *sum)
+		(*sum).Aux = int64(r.op)
 	default:
 		*sum = s.get(s.next(r.phi), r.phi.Type, part)
 	}
@@ -224,6 +247,8 @@ func (s *stage) finishAccumulators(c *cursor, accumulators, before []*Value, ite
 			total = c.binary(r.op, total, other)
 		}
 		switch r.kind {
+		case inOrder:
+			results[i] = total
 		case polynomial:
 			weights := c.op(OpPowers, t)
 			weights.Aux = int64(r.factor)

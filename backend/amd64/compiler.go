@@ -41,6 +41,7 @@ type unit struct {
 
 	code      []instruction // one for each of the allocator's
 	constants []*ssa.Value  // by ID
+	patterns  []poolKey
 	links     links
 
 	outgoing    int32 // bytes of the frame that hold stack arguments for calls
@@ -64,6 +65,7 @@ func (c *Compiler) Compile(f *ssa.Func, symbols Symbols, options Options) (*Outp
 	splitCriticalEdges(f)
 	c.Reset(f)
 	c.symbols, c.code, c.links = symbols, c.code[:0], c.links[:0]
+	c.patterns = c.patterns[:0]
 	c.outgoing, c.needsFrame, c.callsJava, c.wideVectors = 0, f.OSR, false, false
 	c.lowerer.lower()
 	c.Allocate()

@@ -195,6 +195,8 @@ func (e *emitter) plain() {
 			constant, constantAt = o, n
 		case o.kind == inPool:
 			memory, memoryAt = e.pooled(o.number, o.size), n
+		case o.kind == inPatterns:
+			memory, memoryAt = e.pooledWords(e.patterns[o.number]), n
 		case o.kind == inMemory:
 			memory, inputs = e.memory(o, inputs)
 			memoryAt = n

@@ -22,7 +22,8 @@ const (
 	anywhere               // a value in a register or in its slot
 	immediate
 	inMemory
-	inPool // a constant that follows the code, whose bits fill size bytes
+	inPool     // a constant that follows the code, whose bits fill size bytes
+	inPatterns // likewise, one of unit.patterns
 )
 
 // An operand is an operand of a machine instruction, before registers are allocated.

@@ -1,6 +1,8 @@
 package amd64
 
 import (
+	"slices"
+
 	"cortado/backend/amd64/asm"
 	"cortado/backend/amd64/masm"
 	"cortado/backend/amd64/regalloc"
@@ -120,7 +122,7 @@ func (l *lowerer) address(v *ssa.Value) operand {
 			return global(link.tag, link.number+v.Aux)
 		}
 		return from(masm.Base, v.Args[0].ID, 1, v.Aux)
-	case ssa.OpLoadElement, ssa.OpStoreElement:
+	case ssa.OpLoadElement, ssa.OpStoreElement, ssa.OpLoadStrided, ssa.OpStoreMasked:
 		return l.element(v.Args[0], v.Args[1], v.Mem.Lane(), v.Aux)
 	}
 	return l.rawAddress(v.Args[0], v.Args[1], v.Is(ssa.FlagOnHeap) || v.Args[0].Is(ssa.FlagNonNull))
@@ -174,7 +176,7 @@ func (l *lowerer) hoistAddresses(loop *ssa.Loop) {
 			continue
 		}
 		for _, v := range b.Values {
-			if v.Op != ssa.OpLoadElement && v.Op != ssa.OpStoreElement {
+			if v.Op != ssa.OpLoadElement && v.Op != ssa.OpStoreElement && (v.Op < ssa.OpLoadStrided || v.Op > ssa.OpStoreMasked) {
 				continue
 			}
 			array := v.Args[0]
@@ -216,6 +218,9 @@ func (e *emitter) addressOrZero() {
 
 func (l *lowerer) store(v *ssa.Value) {
 	x := v.Args[len(v.Args)-1]
+	if l.updateInPlace(v, x) {
+		return
+	}
 	op, contents := l.storeOp(v.Mem), register(x.ID)
 	if l.is(x, ssa.OpNarrow) && x.Mem.Size() >= v.Mem.Size() {
 		contents = register(x.Args[0].ID)
@@ -227,6 +232,22 @@ func (l *lowerer) store(v *ssa.Value) {
 	}
 	l.effect(op, l.address(v), contents)
 	l.markCard(v, x)
+}
+
+// updateInPlace lowers a store of x as one instruction, if x only changes what the location holds by a constant.
+func (l *lowerer) updateInPlace(store, x *ssa.Value) bool {
+	if op := x.Op; op != ssa.OpAdd && op != ssa.OpAnd && op != ssa.OpOr || store.Mem != x.Type || !x.Type.IsInteger() || !l.only(x, op) {
+		return false
+	}
+	load := x.Args[0]
+	change, ok := l.asImmediate(x.Args[1])
+	same := load.Op == store.Op-1 && load.Aux == store.Aux && load.Sym == store.Sym && load.Mem == store.Mem &&
+		slices.Equal(load.Args, store.Args[:len(store.Args)-1])
+	if !ok || !same || store.Is(ssa.FlagOrdered) || !l.canFuse(load) {
+		return false
+	}
+	l.effect(integerOp(x.Op, x.Type), l.address(store), change)
+	return true
 }
 
 // markCard follows a store of x.

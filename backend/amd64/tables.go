@@ -74,10 +74,14 @@ func (e *emitter) exit() asm.Label {
 
 func (e *emitter) emitExits() {
 	e.note("deoptimisation exits")
-	deoptimize := e.Linker.Exit(layout.ServiceDeoptimize)
+	if len(e.exitOrder) == 0 {
+		return
+	}
+	deoptimize := e.Here() // so that all share one relocation
+	e.JumpExternal(e.Linker.Exit(layout.ServiceDeoptimize))
 	for _, site := range e.exitOrder {
 		e.Bind(e.exits[site])
-		e.CallExternal(deoptimize)
+		e.Call(deoptimize)
 		e.returnsHere(site)
 	}
 }

@@ -1,7 +1,6 @@
 package amd64
 
 import (
-	"encoding/binary"
 	"math/bits"
 
 	"cortado/backend/amd64/asm"
@@ -61,18 +60,10 @@ var (
 
 const (
 	unorderedPredicate = 3
-	halfVector         = 16 // bytes that most instructions do not cross
+	evenLanes          = 0x88 // for VSHUFPS
+	middleSwapped      = 0xd8 // for VPERMQ
+	halfVector         = 16   // bytes that most instructions do not cross
 )
-
-func vectorMove(t ssa.Type) asm.Op {
-	switch t.Size() {
-	case 4:
-		return asm.VMOVD
-	case 8:
-		return asm.VMOVQ
-	}
-	return asm.VMOVDQU
-}
 
 func (l *lowerer) newVector(t ssa.Type) value { return l.NewValue(kindOf(t)) }
 
@@ -87,20 +78,22 @@ func (l *lowerer) vectorSource(v *ssa.Value) operand {
 func (l *lowerer) vector(v *ssa.Value) {
 	t := v.Type
 	switch v.Op {
-	case ssa.OpLoadElement:
-		if v.Mem == t {
-			l.loadValue(v)
-		} else {
-			l.pure(extensions[v.Mem.Lane()].on(t), v.ID, l.address(v))
-		}
-	case ssa.OpStoreElement:
-		l.effect(vectorMove(v.Mem), l.address(v), register(v.Args[2].ID))
+	case ssa.OpLoadElement, ssa.OpStoreElement, ssa.OpLoadStrided, ssa.OpGather, ssa.OpStoreMasked:
+		l.vectorAccess(v)
+	case ssa.OpPopCount:
+		l.countBits(v)
+	case ssa.OpReverse:
+		l.reverse(v)
 	case ssa.OpBroadcast:
 		l.broadcast(v)
 	case ssa.OpRamp, ssa.OpPowers:
-		l.add(form{emit: (*emitter).series, traits: regalloc.Pure}, v.ID)
+		l.series(v)
 	case ssa.OpReduce:
-		l.reduce(v)
+		if len(v.Args) > 1 {
+			l.reduceInOrder(v)
+		} else {
+			l.reduce(v)
+		}
 	case ssa.OpSigns:
 		l.pure(asm.VPMOVMSKB, v.ID, register(v.Args[0].ID))
 	case ssa.OpBlend:
@@ -147,7 +140,7 @@ func (l *lowerer) vectorArithmetic(v *ssa.Value) {
 
 // combine adds a binary op on vectors in registers, including the minima and maxima that no one instruction finds.
 func (l *lowerer) combine(op ssa.Op, t ssa.Type, result, x, y value) value {
-	step := func(op asm.Op, operands ...operand) operand { return register(l.pure(op, l.newVector(t), operands...)) }
+	step := func(op asm.Op, operands ...operand) operand { return l.step(op, t, operands...) }
 	a, b, blend := register(x), register(y), vectorOps[ssa.OpBlend].on(t)
 	switch isExtreme := op == ssa.OpMin || op == ssa.OpMax; {
 	case isExtreme && t.Lane() == ssa.Long:
@@ -197,24 +190,76 @@ func (l *lowerer) broadcast(v *ssa.Value) {
 	}
 }
 
+// pattern returns a constant vector whose lanes, of a size in bytes, are what a function makes of their numbers.
+func (l *lowerer) pattern(size int, lane func(i int) int64) operand {
+	key := poolKey{size: 2 * halfVector}
+	for i := range 2 * halfVector / size {
+		key.words[i*size/8] |= uint64(lane(i)) << (64 - 8*size) >> (64 - 8*size) << (i * size % 8 * 8)
+	}
+	l.patterns = append(l.patterns, key)
+	return operand{kind: inPatterns, number: int64(len(l.patterns) - 1)}
+}
+
 // series loads a vector whose lanes are different constants.
-func (e *emitter) series() {
-	v, key := e.now.source, poolKey{size: 32}
-	var data [32 + 8]byte
-	for i := range v.Type.Lanes() {
-		n := int64(i) * v.Aux
-		if v.Op == ssa.OpPowers {
-			n = 1
-			for range v.Type.Lanes() - 1 - i {
-				n *= v.Aux
-			}
+func (l *lowerer) series(v *ssa.Value) {
+	l.pure(asm.VMOVDQU, v.ID, l.pattern(v.Type.Lane().Size(), func(i int) int64 {
+		if v.Op == ssa.OpRamp {
+			return int64(i) * v.Aux
 		}
-		binary.LittleEndian.PutUint64(data[i*v.Type.Lane().Size():], uint64(n))
+		power := int64(1)
+		for range v.Type.Lanes() - 1 - i {
+			power *= v.Aux
+		}
+		return power
+	}))
+}
+
+// step adds an instruction on the way to a vector of type t, and returns its result as an operand.
+func (l *lowerer) step(op asm.Op, t ssa.Type, operands ...operand) operand {
+	return register(l.pure(op, l.newVector(t), operands...))
+}
+
+// countBits looks up each half of each byte in a table, and adds up the bytes of a lane.
+func (l *lowerer) countBits(v *ssa.Value) {
+	const nibbles, byteOnes, shortOnes = 0x0f0f0f0f0f0f0f0f, 0x0101010101010101, 0x0001000100010001
+	t, x := v.Type, register(v.Args[0].ID)
+	table := l.step(asm.VMOVDQU, t, l.pattern(1, func(i int) int64 { return int64(bits.OnesCount(uint(i % halfVector))) }))
+	count := func(x operand) operand {
+		return l.step(asm.VPSHUFB, t, table, l.step(asm.VPAND, t, x, pooled(nibbles, 32)))
 	}
-	for i := range key.words {
-		key.words[i] = binary.LittleEndian.Uint64(data[8*i:])
+	bytes := l.step(asm.VPADDB, t, count(x), count(l.step(asm.VPSRLW, t, x, number(4))))
+	if t.Lane() == ssa.Long {
+		l.pure(asm.VPSADBW, v.ID, bytes, pooled(0, 32))
+	} else {
+		l.pure(asm.VPMADDWD, v.ID, l.step(asm.VPMADDUBSW, t, bytes, pooled(byteOnes, 32)), pooled(shortOnes, 32))
 	}
-	e.VMOVDQU(e.register(v.ID, e.in.Place, 0), e.pooledWords(key))
+}
+
+func (l *lowerer) reverse(v *ssa.Value) {
+	const halvesSwapped = 0x4e
+	size, span := v.Type.Lane().Size(), min(v.Type.Size(), halfVector)
+	order := l.pattern(1, func(i int) int64 { return int64((span-size)^i) % halfVector })
+	if x := register(v.Args[0].ID); span == v.Type.Size() {
+		l.pure(asm.VPSHUFB, v.ID, x, order)
+	} else {
+		l.pure(asm.VPERMQ, v.ID, l.step(asm.VPSHUFB, v.Type, x, order), number(halvesSwapped))
+	}
+}
+
+// reduceInOrder combines a scalar with one lane after another.
+func (l *lowerer) reduceInOrder(v *ssa.Value) {
+	x, total, size := v.Args[0].ID, v.Args[1].ID, v.Type.Size()
+	for offset := 0; offset < v.Args[0].Type.Size(); offset += size {
+		if offset == halfVector {
+			x = l.bytesFrom(x, halfVector)
+		}
+		next := v.ID
+		if offset+size < v.Args[0].Type.Size() {
+			next = l.NewValue(regalloc.Float)
+		}
+		lane := flexible(l.bytesFrom(x, offset%halfVector)).sized(halfVector)
+		total = l.binaryFloat(floatOps[v.Aux], v.Type, 0, next, register(total), lane)
+	}
 }
 
 // bytesFrom returns a short vector that starts with the bytes of x from an offset up to the next boundary of its halves.
@@ -277,7 +322,6 @@ func (l *lowerer) reshape(v *ssa.Value) {
 
 // pack works within each half of a register, so the quarters of a wide result must then be put in order.
 func (l *lowerer) pack(v *ssa.Value) {
-	const evenLanes, middleSwapped = 0x88, 0xd8
 	x, y, result := register(v.Args[0].ID), register(v.Args[len(v.Args)-1].ID), v.ID
 	if len(v.Args) == 2 {
 		result = l.newVector(v.Type)

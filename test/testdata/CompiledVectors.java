@@ -87,6 +87,23 @@ public class CompiledVectors {
     static long loopSumUntil(Data a) { int t = 0, x = 0; while (x < 1000 && x < a.i.length && a.i[x] != 3) t += a.i[x++]; return t * 1000L + x; }
     static long loopConditionalStore(Data a) { for (int x = 0; x < a.i.length; x++) if (a.j[x] < 0) a.i[x] = a.k; return 0; }
     static long loopBackward(Data a) { for (int x = a.i.length - 1; x >= 0; x--) a.i[x] += a.b[x]; return 0; }
+    static long loopMirror(Data a) { int n = a.b.length; for (int x = 0; x < n; x++) { a.b[x] = a.c[n - 1 - x]; a.s[n - 1 - x] = (short) a.l[x]; } return 0; }
+    static long loopMoveUp(Data a) { for (int x = a.d.length - 1; x > a.from; x--) a.d[x] = a.e[x - a.from] * 2; return 0; }
+    static long loopMoveDown(Data a) { for (int x = a.h.length - 1 - a.from; x >= 0; x--) a.i[x] = a.j[x + a.from] + x; return 0; }
+    static long loopLastIndex(Data a) { for (int x = a.b.length; x > 0; x--) if (a.b[x - 1] == a.k) return x; return -1; }
+    static long loopUpperCase(Data a) { for (int x = 0; x < a.b.length; x++) if (a.b[x] >= 'a' && a.b[x] <= 'z') a.b[x] -= 32; return 0; }
+    static long loopSomeChars(Data a) { for (int x = 0; x < a.h.length; x++) if (a.b[x] > a.k) a.h[x] = (char) x; return 0; }
+    static long loopSomeDoubles(Data a) { for (int x = a.d.length - 1; x >= 0; x--) if (a.z[x]) a.d[x] = a.f[x]; return 0; }
+    static long loopEitherWay(Data a) { for (int x = 0; x < a.s.length; x++) { int v = a.s[x] + a.b[x] * 200; if (v > 32767) a.s[x] = 32767; else if (v < -32768) a.s[x] = -32768; else a.s[x] = (short) v; } return 0; }
+    static long loopTriples(Data a) { for (int x = 0; x < a.b.length / 3; x++) a.i[x] = (a.b[3 * x] & 255) << 16 | (a.b[3 * x + 1] & 255) << 8 ^ a.b[3 * x + 2]; return 0; }
+    static long loopPairs(Data a) { int y = 0; for (int x = 0; x + 1 < a.s.length; x += 2) { a.b[y] = (byte) (a.s[x] + a.h[x + 1] >> 9); a.l[y++] = a.i[x + 1]; } return y; }
+    static long loopComplex(Data a) { for (int x = 0; x < a.d.length / 2; x++) a.f[x] = (float) (a.d[2 * x] * a.d[2 * x + 1]) + a.g[2 * x]; return 0; }
+    static long loopLookUp(Data a) { for (int x = 0; x < a.b.length; x++) { int v = a.b[x] & 63; a.i[x] = (a.j[v] * 3 + (a.s[v + 1] >> 1) ^ v << 3 ^ a.k) * 5 + (v | 9) * (v - 7) + (a.i[x] >>> 3 & v); } return 0; }
+    static long loopLookUpDoubles(Data a) { for (int x = 0; x < a.b.length; x++) a.d[x] = (a.e[a.b[x] & 127] * 3 + a.f[x]) * a.f[x] - 1; return 0; }
+    static long loopBits(Data a) { int n = 0; long t = 0; for (int x = 0; x < a.l.length; x++) { n += Long.bitCount(a.l[x] & a.m[x]) - Integer.bitCount(a.i[x]); t += Long.bitCount(a.m[x]); } return t * 100000 + n; }
+    static long loopOrderedSum(Data a) { double t = 0; float u = 1; for (int x = 0; x < a.i.length; x++) { t += Math.sqrt(a.h[x]) / (a.b[x] | 1); u -= 1f / (a.s[x] | 1); } return Double.doubleToLongBits(t) + Float.floatToIntBits(u); }
+    static long loopWhereLeast(Data a) { int least = -2_000_000_000, at = -1; for (int x = 0; x < a.j.length; x++) if (a.j[x] < least) { least = a.j[x]; at = x; } return at * 31L + least; }
+    static long loopCollect(Data a) { int n = 0; for (int x = 0; x < a.b.length; x++) if (a.b[x] > 125) a.i[n++] = x; return n; }
 
     public static void main(String[] args) throws Exception {
         Method[] methods = CompiledVectors.class.getDeclaredMethods();

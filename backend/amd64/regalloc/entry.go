@@ -147,7 +147,7 @@ func (a *Allocator) enterLoop(header, pred *ssa.Block) {
 	}
 }
 
-// surveyLoop returns the pressure in a loop's hot blocks, whether it calls at all, and the position up to which a
+// surveyLoop returns the pressure in a loop's hot blocks, whether it is likely to call at all, and the position up to which a
 // register that is filled at the header is of use: the first call if most iterations make one, else the end.
 func (a *Allocator) surveyLoop(loop *ssa.Loop) (pressure [numBanks]int32, horizon position, calls bool) {
 	var callFrequency float32
@@ -159,13 +159,13 @@ func (a *Allocator) surveyLoop(loop *ssa.Loop) (pressure [numBanks]int32, horizo
 			horizon = min(horizon, info.firstCall)
 		}
 		if info.calls > 0 {
-			calls, callFrequency = true, callFrequency+b.Freq
+			callFrequency += b.Freq
 		}
 	}
 	if horizon == never || callFrequency < loop.Header.Freq/2 {
 		horizon = a.end(loop.Blocks[len(loop.Blocks)-1])
 	}
-	return pressure, horizon, calls
+	return pressure, horizon, callFrequency > loop.Header.Idom.Freq/4
 }
 
 // seatCandidates makes the chosen candidates the only values in registers, leaving each where it is if it can.
