@@ -48,6 +48,7 @@ func decodeTrailer(data []byte) trailer {
 type File struct {
 	Descriptor int
 	Size       int64 // of the contents
+	Written    time.Time
 }
 
 // Open returns the file of that name if it can be trusted and was written for key. It counts as a use of the file.
@@ -73,7 +74,7 @@ func (f *File) check(path string, key Key) error {
 	if !isPrivate(&status) || status.Mode&unix.S_IFMT != unix.S_IFREG {
 		return ErrForeign
 	}
-	f.Size = status.Size - trailerSize
+	f.Size, f.Written = status.Size-trailerSize, time.Unix(status.Mtim.Unix())
 	var data [trailerSize]byte
 	if _, err := f.ReadAt(data[:], f.Size); err != nil {
 		return ErrDamaged

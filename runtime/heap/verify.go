@@ -80,7 +80,8 @@ func (v *verifier) check(r layout.Ref, slot uintptr) {
 		return // still being made
 	}
 	metadata := Extent{layout.MetadataStart, layout.MetadataStart + uintptr(v.globals().Metadata.Committed)}
-	if w.isForwarded() || !metadata.has(uintptr(uint32(w))) || v.class(w).Shape > layout.ShapePhantom {
+	archive := Extent{layout.ArchiveStart, layout.HeapStart}
+	if class := uintptr(uint32(w)); w.isForwarded() || !metadata.has(class) && !archive.has(class) || v.class(w).Shape > layout.ShapePhantom {
 		v.fail(r, slot, fmt.Sprintf("has the header %#x", w))
 	}
 	v.marks.claim(object, false)

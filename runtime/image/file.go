@@ -78,7 +78,7 @@ func (p *Plan) Map() (layout.Memory, heap.Image, error) {
 		m.Release()
 		return layout.Memory{}, heap.Image{}, err
 	}
-	p.options.Logf(options.LogCache, "mapped the boot image %s at %#x", p.name, m.Base())
+	p.options.Logf(options.LogCache, "mapped the boot image %s at %#x, with %d compilations", p.name, m.Base(), m.Globals().CodeCache.Compilations)
 	return m, objects, nil
 }
 

@@ -3,6 +3,7 @@ package image
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -127,13 +129,20 @@ const longestLabel = 60
 // roomToBuild is the free space below which no image is built, since each run would try and fail.
 const roomToBuild = 128 << 20
 
+// retryAfter is how long an empty file, which a failed build leaves, stops runs from trying again.
+const retryAfter = 10 * time.Minute
+
 // open returns the image, building it first if there is none that can be used.
 func (p *Plan) open() (*cache.File, error) {
 	file, err := p.Folder.Open(p.name, p.key)
-	if err == nil {
+	if err == nil && file.Size > 0 {
 		return file, nil
 	}
-	if !errors.Is(err, fs.ErrNotExist) {
+	if err == nil {
+		if file.Close(); time.Since(file.Written) < retryAfter {
+			return nil, errors.New("building an image has failed lately")
+		}
+	} else if !errors.Is(err, fs.ErrNotExist) {
 		p.options.Logf(options.LogCache, "not using %v", err)
 	}
 	if err := p.build(); err != nil {
@@ -161,12 +170,15 @@ func (p *Plan) build() error {
 		return errors.New("another run is building one")
 	}
 	builder := exec.Command("/proc/self/exe", p.arguments...) //nolint:gosec // our own executable, and no shell
-	builder.SysProcAttr = &unix.SysProcAttr{Pdeathsig: unix.SIGKILL}
+	builder.Dir, builder.SysProcAttr = "/", &unix.SysProcAttr{Pdeathsig: unix.SIGKILL}
 	builder.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return name == "JAVA_TOOL_OPTIONS" || name == "JDK_JAVA_OPTIONS" || name == "_JAVA_OPTIONS" || name == "CLASSPATH"
+		return slices.Contains([]string{"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "CLASSPATH", "TMPDIR"}, name)
 	})
 	if output, err := builder.CombinedOutput(); err != nil {
+		if builder.ProcessState != nil && builder.ProcessState.Exited() { // rather than having been killed
+			_ = p.Folder.Write(p.name, p.key, func(io.Writer) error { return nil })
+		}
 		return fmt.Errorf("%w: %s", err, output)
 	}
 	return nil

@@ -3,7 +3,6 @@ package jit
 import (
 	"errors"
 	"io/fs"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -67,7 +66,7 @@ func (j *JIT) UseWarmCache(folder cache.Folder, file string, key cache.Key) {
 	w.consulted, w.profiles, w.retired = map[*layout.Method]bool{}, map[name][]byte{}, map[uint32]bool{}
 	j.warm = w
 	j.vm.AtHalt(w.save)
-	w.next.names = make([]name, 1)
+	w.names = make([]name, 1)
 	if err := w.open(); err != nil {
 		if !errors.Is(err, fs.ErrNotExist) {
 			j.options.Logf(options.LogCache, "not using %v", err)
@@ -103,7 +102,6 @@ func (w *warmCache) open() (err error) {
 	}
 	w.file, w.blobs = file, w.read(contents)
 	w.states, w.busy = make([]versionState, len(w.versions)), make([]atomic.Bool, len(w.methods))
-	w.next = warmTables{names: slices.Clip(w.names), facts: slices.Clip(w.facts)}
 	w.bound, w.holds = make([]atomic.Uint32, len(w.names)), make([]atomic.Bool, len(w.facts))
 	return nil
 }

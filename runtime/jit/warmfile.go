@@ -76,9 +76,20 @@ func cutTable[T any](data *[]byte) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(rest))), count)
 }
 
-func (t *warmTables) write(w io.Writer) error {
-	data := appendTable(appendTable(appendTable(appendTable(appendTable(nil, []int{t.saves}), t.names), t.facts), t.methods), t.versions)
-	_, err := w.Write(data)
+// write writes the tables of the file that follows earlier, whose names and facts come before t's.
+func (t *warmTables) write(w io.Writer, earlier *warmTables) (err error) {
+	count := func(n int) []byte { return binary.LittleEndian.AppendUint64(nil, uint64(n)) }
+	facts := len(earlier.facts) + len(t.facts)
+	for _, part := range [...][]byte{
+		appendTable(nil, []int{earlier.saves + 1}),
+		count(len(earlier.names) + len(t.names)), bytesOf(earlier.names), bytesOf(t.names),
+		count(facts), bytesOf(earlier.facts), bytesOf(t.facts), make([]byte, -facts*int(unsafe.Sizeof(fact{}))&7),
+		appendTable(appendTable(nil, t.methods), t.versions),
+	} {
+		if err == nil {
+			_, err = w.Write(part)
+		}
+	}
 	return err
 }
 

@@ -16,7 +16,7 @@ import (
 // additions is what a run adds to its warm cache.
 type additions struct {
 	tablesMu  sync.Mutex // guards these three; only workers and the final save take it
-	next      warmTables // the file's names and facts, and then the new ones
+	next      warmTables // the next file, but for the names and facts that this one has
 	nameIndex map[name]uint32
 	factIndex map[fact]uint32
 
@@ -69,18 +69,12 @@ func (w *warmCache) spoolLocked(data []byte) (source, bool) {
 	return s, true
 }
 
-func indexOf[T comparable](table []T) map[T]uint32 {
-	index := make(map[T]uint32, len(table))
-	for i, value := range table {
-		index[value] = uint32(i)
-	}
-	return index
-}
-
-func intern[T comparable](table *[]T, index map[T]uint32, value T) uint32 {
+// intern returns the index that a value will have in a table that is appended to one of length base. It does not look in
+// that one: a duplicate costs less than an index of it would.
+func intern[T comparable](base int, table *[]T, index map[T]uint32, value T) uint32 {
 	i, found := index[value]
 	if !found {
-		i, *table = uint32(len(*table)), append(*table, value)
+		i, *table = uint32(base+len(*table)), append(*table, value)
 		index[value] = i
 	}
 	return i
@@ -91,15 +85,15 @@ func (w *warmCache) add(u *unit, c *compilation) {
 	w.tablesMu.Lock()
 	defer w.tablesMu.Unlock()
 	if w.nameIndex == nil {
-		w.nameIndex, w.factIndex = indexOf(w.names), indexOf(w.facts)
+		w.nameIndex, w.factIndex = map[name]uint32{}, map[fact]uint32{}
 	}
 	s := savedUnit{unit: *u, names: make([]uint32, len(u.records))}
 	for i := 1; i < len(u.records); i++ {
-		s.names[i] = intern(&w.next.names, w.nameIndex, nameOf(w.jit.memory, u.records[i]))
+		s.names[i] = intern(len(w.names), &w.next.names, w.nameIndex, nameOf(w.jit.memory, u.records[i]))
 	}
 	for _, f := range u.facts {
 		f = f.mapRecords(func(_ sort, index uint32) uint32 { return s.names[index] })
-		s.factList = append(s.factList, intern(&w.next.facts, w.factIndex, f))
+		s.factList = append(s.factList, intern(len(w.facts), &w.next.facts, w.factIndex, f))
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -136,7 +130,7 @@ func (w *warmCache) save() {
 	}
 	w.tablesMu.Lock()
 	defer w.tablesMu.Unlock()
-	if len(w.next.facts) > maxFacts || w.file != nil && w.file.Size > maxBlobs {
+	if len(w.facts) > maxFacts || w.file != nil && w.file.Size > maxBlobs {
 		j.options.Logf(options.LogCache, "the warm cache %s is full, and starts again", w.name)
 		_ = w.folder.Remove(w.name) // else the next run tries
 		return
@@ -271,8 +265,7 @@ func (w *warmCache) choose(versions []version) []version {
 }
 
 func (w *warmCache) writeFile(out io.Writer, blobs []source) error {
-	w.next.saves = w.saves + 1
-	err := w.next.write(out)
+	err := w.next.write(out, &w.warmTables)
 	var buffer []byte
 	for _, s := range blobs {
 		if err != nil || s.size == 0 {
