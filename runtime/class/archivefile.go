@@ -51,6 +51,8 @@ func (s *System) UseArchive(folder cache.Folder, name string, key cache.Key) {
 	})
 }
 
+const worthPrefetching = 512 << 10
+
 var errPartlyMapped = errors.New("it cannot be mapped")
 
 func (s *System) mapArchive(folder cache.Folder, name string, key cache.Key) error {
@@ -73,6 +75,10 @@ func (s *System) mapArchive(folder cache.Folder, name string, key cache.Key) err
 			unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_FIXED); err != nil {
 			return fmt.Errorf("%s: %w: %w", name, errPartlyMapped, err)
 		}
+	}
+	if mutable > worthPrefetching { // nearly every page will be written, and another core can copy them ahead
+		pages := s.memory.Bytes(layout.ArchiveMutableStart, layout.ArchiveMutableStart+uintptr(mutable))
+		go func() { _ = unix.Madvise(pages, unix.MADV_POPULATE_WRITE) }() // only advice
 	}
 	return nil
 }

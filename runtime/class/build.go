@@ -25,7 +25,8 @@ type builder struct {
 
 	Definition
 	inImage        bool
-	fileHash uint64
+	borrows        bool // the class can be unloaded, and its symbols with it
+	fileHash       uint64
 	interfaceNames []string
 	pkg            *layout.Package
 	super          *layout.Class
@@ -62,7 +63,7 @@ func (s *System) newBuilder() *builder {
 
 func (b *builder) release() {
 	const mostIdle = 8
-	b.Definition, b.file.Data = Definition{}, nil
+	b.Definition, b.file.Data, b.borrows = Definition{}, nil, false
 	b.lock.Lock()
 	defer b.lock.Unlock()
 	if len(b.builders) < mostIdle {
@@ -262,7 +263,11 @@ func mayNeedAppendix(class, name string) bool {
 }
 
 func (b *builder) textLocked(index uint16) uint32 {
-	if b.values[index] == 0 {
+	switch {
+	case b.values[index] != 0:
+	case b.borrows:
+		b.values[index] = uint32(layout.IDOf(b.borrowLocked(b.file.Utf8(index))))
+	default:
 		b.values[index] = uint32(layout.IDOf(b.internLocked(b.file.Utf8(index))))
 	}
 	return b.values[index]

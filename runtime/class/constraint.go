@@ -54,19 +54,19 @@ func (s *System) constrain(name string, a, b *layout.Loader) bool {
 	return ofA == ofB || ofA == nil || ofB == nil
 }
 
-func (s *System) addConstraintLocked(l *layout.Loader, text string, c *layout.Class, other *layout.Loader) {
-	name := s.internLocked(text)
-	for row := range l.Constraints.Matches(name.Hash) {
-		if old := layout.ID[layout.Constraint](row.Value).In(s.memory); old.Name.Get() == name && old.Other.Get() == other {
+func (s *System) addConstraintLocked(l *layout.Loader, name string, c *layout.Class, other *layout.Loader) {
+	hash := hashText(name)
+	for row := range l.Constraints.Matches(hash) {
+		if old := layout.ID[layout.Constraint](row.Value).In(s.memory); old.Name.Get().String() == name && old.Other.Get() == other {
 			return
 		}
 	}
 	constraint := layout.New[layout.Constraint](l.MutableArena.Get())
-	constraint.Name.Set(name)
+	constraint.Name.Set(privateSymbol(l.Arena.Get(), name))
 	if constraint.Class.Set(c); c == nil {
 		constraint.Other.Set(other)
 	}
-	l.Constraints.Add(l.MutableArena.Get(), name.Hash, uint32(layout.IDOf(constraint)))
+	l.Constraints.Add(l.MutableArena.Get(), hash, uint32(layout.IDOf(constraint)))
 }
 
 // constrainDescriptor makes the loaders of two classes agree on each class in a field or method descriptor. It returns
@@ -125,7 +125,9 @@ func (s *System) constrainOverrides(t *thread.Thread, c *layout.Class) {
 
 // meetsOtherLoader reports whether c has a supertype from another loader whose methods could lead to a constraint.
 func meetsOtherLoader(c *layout.Class) bool {
-	meets := func(super *layout.Class) bool { return super.Is(layout.ClassNamesOutside) && super.Loader.ID() != c.Loader.ID() }
+	meets := func(super *layout.Class) bool {
+		return super.Is(layout.ClassNamesOutside) && super.Loader.ID() != c.Loader.ID()
+	}
 	for super := c.Super.Get(); super != nil; super = super.Super.Get() {
 		if meets(super) {
 			return true

@@ -44,7 +44,7 @@ type definitionInProgress struct {
 // Define makes a class from a file, which it may keep and the caller must not change. The class is safe from unloading
 // until the current service ends.
 func (s *System) Define(t *thread.Thread, d Definition, data []byte) *layout.Class {
-	const loaderDepth = 3 // below the native and two methods named defineClass
+	const loaderDepth = 3  // below the native and two methods named defineClass
 	if !d.Loader.IsJDK() { // the JDK's classes are few, and are needed to handle the error
 		t.MakeRoomForClass()
 	}
@@ -204,6 +204,7 @@ func (b *builder) buildAnew(t *thread.Thread) (c *layout.Class) {
 			c = b.buildInArchive(content)
 			return
 		}
+		b.borrows = !b.Loader.IsPermanent() || b.Hidden && !b.Strong
 		if c = b.build(b.arenas()); b.archive != nil {
 			c.Archived = layout.NotArchived
 		}

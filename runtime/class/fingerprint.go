@@ -34,12 +34,7 @@ func (s *System) registerLocked(c *layout.Class) {
 }
 
 func (s *System) unregisterLocked(c *layout.Class) {
-	for row := range s.tables.Fingerprints.Matches(uint32(c.Fingerprint() >> 32)) {
-		if row.Value == uint32(layout.IDOf(c)) {
-			s.tables.Fingerprints.Remove(row)
-			return
-		}
-	}
+	removeValue(&s.tables.Fingerprints, uint32(c.Fingerprint()>>32), uint32(layout.IDOf(c)))
 }
 
 // FindFingerprint returns the class, interface or primitive type that has a fingerprint, or nil.

@@ -34,7 +34,7 @@ func (s *System) FindPackage(l *layout.Loader, name string) *layout.Package {
 
 func (s *System) addPackageLocked(l *layout.Loader, name string, m *layout.Module) *layout.Package {
 	p := layout.New[layout.Package](l.MutableArena.Get())
-	p.Name.Set(s.internLocked(name))
+	p.Name.Set(privateSymbol(l.Arena.Get(), name))
 	p.Module.Set(m)
 	l.Packages.Add(l.MutableArena.Get(), p.Name.Get().Hash, uint32(layout.IDOf(p)))
 	return p
@@ -173,9 +173,9 @@ func (s *System) addModule(l *layout.Loader, d *ModuleDefinition) (m *layout.Mod
 			return nil, p
 		}
 	}
-	m.Name.Set(s.internLocked(d.Name))
-	m.Version.Set(s.internLocked(d.Version))
-	m.Location.Set(s.internLocked(d.Location))
+	m.Name.Set(privateSymbol(l.Arena.Get(), d.Name))
+	m.Version.Set(privateSymbol(l.Arena.Get(), d.Version))
+	m.Location.Set(privateSymbol(l.Arena.Get(), d.Location))
 	m.Loader.Set(l)
 	m.Open = d.Open
 	if m.InImage = l.IsPermanent() && d.Location == "jrt:/"+d.Name; m.InImage {

@@ -28,8 +28,10 @@ type System struct {
 	builders     []*builder
 	defining     []definitionInProgress
 	claims       []claim
-	files        map[*layout.Class][]byte // until a class is linked, or for good if Hooks.Transform is set; nil if it was never read
-	youngStrings []layout.TableRow        // the interned strings that a young collection may move
+	files        map[*layout.Class][]byte            // until a class is linked, or for good if Hooks.Transform is set; nil if it was never read
+	borrowed     map[layout.ID[layout.Symbol]]uint32 // for each symbol that may be freed, how many pool entries have it
+	freeSymbols  map[int][]layout.ID[layout.Symbol]  // by their room
+	youngStrings []layout.TableRow                   // the interned strings that a young collection may move
 }
 
 // Hooks are called when something changes that other packages depend on. Any may be nil.

@@ -43,7 +43,11 @@ func (s *System) Unload(dead []*layout.Class) {
 			return &c.Next, c.Is(layout.ClassDead)
 		})
 	}
-	for _, a := range append(arenas, s.dropDeadLoaders()...) {
+	arenas = append(arenas, s.dropDeadLoaders()...)
+	for _, c := range dead {
+		s.returnSymbolsLocked(&c.Pool)
+	}
+	for _, a := range arenas {
 		a.Free()
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"cortado/runtime/class"
 	"cortado/runtime/layout"
@@ -64,7 +63,7 @@ func Warm(t *thread.Thread) error {
 	}
 	freeBuffers.Call(t) // they are in C's heap
 	threadLocals.Set(t, t.Object(), nil)
-	return loadCommonClasses(t)
+	return nil
 }
 
 // launch loads the warm-up's main class as the launcher would, but in a loader of its own.
@@ -78,21 +77,4 @@ func launch(t *thread.Thread, classPath string, use func(*layout.Class)) {
 	validateMain.Call(t, thread.Ref(c.MirrorObject()))
 	use(c)
 	closePath.Call(t, path.Value())
-}
-
-// loadCommonClasses loads and links, without initialising them, the classes that the JDK lists as commonly used.
-func loadCommonClasses(t *thread.Thread) error {
-	classes := class.Of(t)
-	list, err := os.ReadFile(filepath.Join(classes.Path().JDK.Home, "lib", "classlist"))
-	if errors.Is(err, os.ErrNotExist) {
-		return nil
-	}
-	for name := range strings.Lines(string(list)) {
-		if name[0] != '#' && name[0] != '@' {
-			mark := t.MarkHandles()
-			t.Try(func() { classes.Link(t, classes.BootClass(t, strings.TrimSpace(name))) }) // the boot loader lacks some
-			t.ReleaseHandles(mark)
-		}
-	}
-	return err
 }

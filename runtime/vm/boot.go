@@ -44,6 +44,7 @@ func (v *VM) boot() error {
 		}
 		v.classes.FinishModules()
 		initPhase3.Call(t)
+		delayInflation(t)
 	})
 	if exception, ok := errors.AsType[*thread.Exception](err); ok {
 		return fmt.Errorf("the VM could not start: %w\n\tat %s", err, strings.Join(exception.Trace, "\n\tat "))
@@ -52,6 +53,16 @@ func (v *VM) boot() error {
 		return ErrReported
 	}
 	return err
+}
+
+// delayInflation raises the number of reflective calls of a method after which JDK 17 generates a class to make them, to
+// about where that pays. The property sun.reflect.inflationThreshold still overrides it.
+func delayInflation(t *thread.Thread) {
+	const field, jdkDefault, calls = "inflationThreshold", 15, 1000
+	c := t.InitializedClass("jdk/internal/reflect/ReflectionFactory")
+	if f := c.DeclaredField(field); f != nil && layout.Offset[int32](f.Offset).Get(c.MirrorObject()) == jdkDefault {
+		thread.SetStatic[int32](c, field, calls)
+	}
 }
 
 func initialize(t *thread.Thread, classes ...string) {

@@ -166,10 +166,14 @@ func resolve(t *thread.Thread, member thread.Handle, caller *layout.Class, mode 
 	if r.Class.IsArray() {
 		r.Class = t.VM.Globals.ObjectClass.Get()
 	}
-	if speculative && s.LookupMethod(r.Class, name, descriptor) == nil && s.LookupField(r.Class, name, descriptor) == nil {
+	switch {
+	case s.LookupMethod(r.Class, name, descriptor) != nil || s.LookupField(r.Class, name, descriptor) != nil:
+		r.Name, r.Descriptor = s.FindSymbol(name), s.FindSymbol(descriptor) // which last as long as the member
+	case speculative:
 		return nil
+	default:
+		r.Name, r.Descriptor = s.Symbol(name), s.Symbol(descriptor)
 	}
-	r.Name, r.Descriptor = s.Symbol(name), s.Symbol(descriptor)
 	if exception := t.Try(func() { link(t, member, r) }); exception != nil {
 		if speculative {
 			return nil
