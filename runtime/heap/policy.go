@@ -31,22 +31,20 @@ const (
 
 	// baseFootprint stands for what the process needs besides its heap.
 	baseFootprint = 32 << 20
-	// memoryPrice is the share of its time that a program will pay to halve its memory.
-	memoryPrice = 0.12
-
-	// pricePerMB is how much time a program spends in pauses that a larger eden might avoid, before it gets another
-	// megabyte. That holds while they take more than leastOverhead of its time.
-	pricePerMB      = 2 * time.Millisecond
+	// pricePerMB is the time that a program with a small heap loses in avoidable pauses before eden gets another megabyte.
+	pricePerMB = 6 * time.Millisecond
+	// patientPauses is how many pauses earn a larger eden, however short they are.
+	patientPauses = 48
+	// leastOverhead is the share of time in avoidable pauses that is worth any memory.
 	leastOverhead   = 0.01
 	edenPerLiveByte = 6
 	longPause       = 3 * time.Millisecond
-
+	leastWindow     = 20 * time.Millisecond
 	// copyCost is about the most nanoseconds that copying a byte takes.
 	copyCost        = 2.0
-	leastWindow     = 5 * time.Millisecond
 	longestEagerRun = 31
 
-	leastFullAt     = 16 << 20
+	leastFullAt     = 12 << 20
 	mostScarcePause = 4
 )
 
@@ -78,7 +76,7 @@ func (p *policy) restingEden() uintptr {
 }
 
 // largeAllowance returns how many bytes of large objects may be allocated between collections.
-func (p *policy) largeAllowance(inUse uintptr) uintptr { return max(p.edenSize, inUse/8) }
+func (p *policy) largeAllowance(inUse uintptr) uintptr { return max(p.edenSize/2, inUse/8) }
 
 // A youngOutcome is what a young collection did, in bytes.
 type youngOutcome struct {
@@ -122,13 +120,13 @@ func (s *pauses) add(o youngOutcome, avoidable time.Duration) {
 
 func (s *pauses) mean() time.Duration { return s.total / time.Duration(max(s.count, 1)) }
 
-// weighEden doubles eden if the share of time that might save, which is half of the overhead, is worth the share of
-// memory that it adds; or if a small overhead has gone on for long enough to pay for the memory.
+// weighEden doubles eden if its overhead matters and the program has earned the memory: by the time that it has lost at
+// this size, or by how much it has allocated. So a short program stays small, and a long one ends up fast.
 func (p *policy) weighEden(overhead float64, used uintptr) {
-	price := 2 * memoryPrice * float64(p.edenSize) / float64(baseFootprint+used+p.edenSize)
-	paid := overhead > leastOverhead && p.atThisSize.avoidable > time.Duration(p.edenSize>>20)*pricePerMB
+	price := pricePerMB * time.Duration(p.edenSize>>20) * baseFootprint / time.Duration(baseFootprint+used)
+	earned := p.atThisSize.avoidable > price || p.atThisSize.count >= patientPauses
 	switch {
-	case (overhead > price || paid) && !p.wouldOnlyLengthenPauses():
+	case overhead > leastOverhead && earned && !p.wouldOnlyLengthenPauses():
 		p.resizeEden(min(2*p.edenSize-smallPages, max(p.edenSize, edenPerLiveByte*(baseFootprint+used))))
 	case overhead < leastOverhead/8:
 		p.resizeEden(max(smallestEden, alignDown(p.edenSize/2, hugePage)+smallPages))
@@ -169,7 +167,7 @@ type fullOutcome struct {
 
 func (p *policy) afterFull(o fullOutcome) {
 	overhead := float64(o.pause) / float64(o.end.Sub(p.lastFull))
-	growth := min(0.4+8*overhead, 1.2)
+	growth := min(0.4+12*overhead, 3)
 	p.fullAt = max(p.leastFullAt, o.live+uintptr(float64(o.live)*growth))
 	if p.promoted > smallestEden {
 		p.lastingOld = 1 - min(float64(less(o.before, o.after))/float64(p.promoted), 1)
