@@ -94,14 +94,12 @@ func (h *Heap) layOutYoung() {
 	h.preferHugePages(Extent{h.edenSpace.Start + smallPages, alignDown(h.edenSpace.End, hugePage)})
 }
 
-// expectGrowth asks for huge pages everywhere else, once the program has proved large enough to need a collection.
+// expectGrowth asks for huge pages in the other spaces, once the program has proved large enough to need a collection.
 func (h *Heap) expectGrowth() {
-	metadataEnd := layout.MetadataStart + uintptr(h.globals().Metadata.Committed)
 	for _, e := range [...]Extent{
-		{metadataEnd, layout.HeapStart},
-		{h.old.End, h.large.end},
-		{h.survivorSpaces[0], h.edenSpace.Start},
-		{h.survivorSpaces[1], layout.ReservationSize - hugePage},
+		{h.old.End, h.large.end - hugePage},
+		{h.survivorSpaces[0] + hugePage, h.edenSpace.Start},
+		{h.survivorSpaces[1] + hugePage, layout.ReservationSize - hugePage},
 	} {
 		h.preferHugePages(Extent{alignUp(e.Start, hugePage), alignDown(e.End, hugePage)})
 	}

@@ -132,7 +132,7 @@ func (h *Heap) sweepPinned() (dead []*layout.Class) {
 }
 
 // mostMetadata leaves room in the metadata space for running the classes that there are.
-const mostMetadata = layout.HeapStart - layout.MetadataStart - 64<<20
+const mostMetadata = layout.ArchiveStart - layout.MetadataStart - 64<<20
 
 func (h *Heap) metadataUsed() uintptr { return uintptr(atomic.LoadUint32(&h.globals().Metadata.Used)) }
 

@@ -121,7 +121,7 @@ var table = [flagCount]row{
 	MaxInlineLevel:          {name: "MaxInlineLevel", kind: intKind, value: 15, max: 100, tunes: true, help: "deepest nesting of inlined calls"},
 	MaxInlineSize:           {name: "MaxInlineSize", kind: intKind, value: 35, max: 65535, tunes: true, help: "largest cold callee to inline, in bytes of bytecode"},
 	MaxJavaStackTraceDepth:  {name: "MaxJavaStackTraceDepth", kind: intKind, value: 1024, max: 1 << 30, help: "most frames in a stack trace; 0 keeps all"},
-	MaxMetaspaceSize:        {name: "MaxMetaspaceSize", kind: sizeKind, max: math.MaxInt64, help: "metadata, beyond the boot image's, at which no more classes are defined; 0 and the most are 512 MiB"},
+	MaxMetaspaceSize:        {name: "MaxMetaspaceSize", kind: sizeKind, max: math.MaxInt64, help: "metadata, beyond the boot image's, at which no more classes are defined; 0 and the most are 320 MiB"},
 	MaxNewSize:              {name: "MaxNewSize", kind: sizeKind, max: MaxHeap, help: "size of the young space (`-Xmn`); 0 adapts it to the program"},
 	MaxRAM:                  {name: "MaxRAM", kind: sizeKind, max: math.MaxInt64, help: "memory to size the heap by; 0 asks the system"},
 	MaxRecursiveInlineLevel: {name: "MaxRecursiveInlineLevel", kind: intKind, value: 2, max: 16, tunes: true, help: "times a method may be inlined into itself"},
