@@ -88,15 +88,26 @@ func (c *copier) copyOf(v *Value) *Value {
 
 func (c *copier) blockFor(b *Block) *Block { return c.blocks[b.Index-c.Header.Index] }
 
-// iteration appends at the cursor one iteration that starts with the given values of the header's phis, and returns
-// those of the next. decide may give, for a block that branches, the one successor that the copy is to have.
-func (c *copier) iteration(at *cursor, starts []*Value, decide func(*Block) *Block) []*Value {
-	c.blocks[0] = at.block
-	for i, phi := range c.Header.Phis {
+// openCopy goes on in the header of a new loop whose phis start as this one's do, and returns them.
+func (n *nest) openCopy(c *cursor) []*Value {
+	phis := c.join(arrival{c.block, n.starts()})
+	for i, phi := range n.Header.Phis {
+		phis[i].Class, phis[i].Flags = phi.Class, phi.Flags
+	}
+	return phis
+}
+
+// from appends at the cursor the part of an iteration that starts at root, whose phis have the given values, and returns
+// what the header's phis are next. decide may give, for a block that branches, the one successor that the copy is to have.
+func (c *copier) from(root *Block, at *cursor, starts []*Value, decide func(*Block) *Block) []*Value {
+	for i, phi := range root.Phis {
 		c.values[phi.ID] = starts[i]
 	}
 	for i, b := range c.Blocks {
-		if i > 0 {
+		if !root.Dominates(b) {
+			continue
+		}
+		if c.blocks[i] = at.block; b != root {
 			c.blocks[i] = c.f.NewBlock()
 			for _, phi := range b.Phis {
 				c.values[phi.ID] = c.f.CloneValue(phi)
@@ -111,13 +122,13 @@ func (c *copier) iteration(at *cursor, starts []*Value, decide func(*Block) *Blo
 		c.f.mapUses(c.blocks[i].Values[first:], c.copyOf)
 	}
 	for _, b := range c.Blocks {
-		if b != c.latch {
+		if b != c.latch && root.Dominates(b) {
 			c.copyEdges(b, decide(b))
 		}
 	}
 	at.block = c.blockFor(c.latch)
 	at.block.Values = at.block.Values[:len(at.block.Values)-1]
-	next := make([]*Value, len(starts))
+	next := make([]*Value, len(c.Header.Phis))
 	for i, phi := range c.Header.Phis {
 		next[i] = c.copyOf(c.next(phi))
 	}

@@ -128,8 +128,10 @@ func (d diamond) isWorthClosing() bool {
 	for _, phi := range d.join.Phis {
 		switch yes, no := d.choices(phi); {
 		case yes == no:
+		case phi.Type.IsFloat() && phi.Type != d.top.Control().Args[0].Type:
+			return false // the select would be a branch
 		case phi.Type.IsFloat():
-			cost, plain = cost+4, false
+			cost, plain = cost+2, false
 		default:
 			cost, plain = cost+1, plain && extreme(d.top.Control().Test(), yes, no) != OpInvalid
 		}

@@ -30,7 +30,7 @@ func flatten(f *Func, o *Options) {
 		l.prepend(func(c *cursor) []*Value {
 			copier, values := l.copier(), l.starts()
 			for range trips {
-				values = copier.iteration(c, values, l.skipTest)
+				values = copier.from(l.Header, c, values, l.skipTest)
 			}
 			return values
 		})
@@ -80,11 +80,8 @@ func (l *counted) unroll(factor int) {
 			shift += past
 		}
 		limit := c.convert(Int, c.with(clamp, c.with(OpAdd, c.convert(Long, l.test.Y), shift), bound))
-		phis := c.join(arrival{c.block, l.starts()})
+		phis := l.openCopy(c)
 		header := c.block
-		for i, phi := range l.Header.Phis {
-			phis[i].Class, phis[i].Flags = phi.Class, phi.Flags
-		}
 		counter := l.valueWhen(c, l.test.X, func(phi *Value) *Value { return phis[slices.Index(l.Header.Phis, phi)] })
 		done := c.branch(Test{cond, counter, limit}, 1-float32(factor)/trips)
 		l.f.arrive(l.repeat(c, phis, factor), header)
@@ -94,27 +91,32 @@ func (l *counted) unroll(factor int) {
 	l.expectTrips(float32(factor) / 2)
 }
 
-// repeat appends iterations, of which only the last polls, and in which an index is that of the first plus a constant.
+// repeat appends iterations, of which only the last polls, and in which an index is that of the one before plus its stride.
 func (l *counted) repeat(c *cursor, values []*Value, count int) arrival {
-	copier := l.copier()
-	indices := map[*Value]*Value{}
-	for i := range count {
-		values = copier.iteration(c, values, l.skipTest)
-		for b := range l.everyIteration {
-			for _, v := range b.Values {
-				switch w := copier.copyOf(v); {
-				case v.Op == OpPoll && i < count-1:
-					w.Remove()
-				case v.Op != OpLoadElement && v.Op != OpStoreElement:
-				case i == 0:
-					indices[v] = w.Args[1]
-				default:
-					if s, ok := l.strideOf(v.Args[1]); ok && s.factor == nil && s.constant != 0 {
-						index := l.f.NewValue(OpAdd, Int, indices[v], l.f.Const(Int, s.constant*int64(i)))
-						w.Args[1] = w.Block.Insert(slices.Index(w.Block.Values, w), index)
-					}
-				}
+	var indices []*Value
+	for b := range l.everyIteration {
+		for _, v := range b.Values {
+			if isElementAccess(v) && v.Args[1].Op != OpPhi && !l.isInvariant(v.Args[1]) && !slices.Contains(indices, v.Args[1]) {
+				indices = append(indices, v.Args[1])
 			}
+		}
+	}
+	copier, previous := l.copier(), make([]*Value, len(indices))
+	for i := range count {
+		values = copier.from(l.Header, c, values, l.skipTest)
+		if i < count-1 {
+			c.block.Values = slices.DeleteFunc(c.block.Values, func(v *Value) bool { return v.Op == OpPoll })
+		}
+		for j, index := range indices {
+			w := copier.copyOf(index)
+			switch s, ok := l.strideOf(index); {
+			case i == 0 || !ok:
+			case s.factor == nil:
+				w.Op, w.Args = OpAdd, []*Value{previous[j], l.f.Const(Int, s.constant)}
+			case s.constant == 1:
+				w.Op, w.Args = OpAdd, []*Value{previous[j], s.factor}
+			}
+			previous[j] = w
 		}
 	}
 	return arrival{c.block, values}
@@ -150,12 +152,9 @@ func (n *nest) unswitch(branch *Block) {
 	n.close()
 	n.prepend(func(c *cursor) []*Value {
 		other := c.branch(branch.Control().Test(), branch.Odds[0])
-		phis := c.join(arrival{c.block, n.starts()})
+		phis := n.openCopy(c)
 		header, copier := c.block, n.copier()
-		for i, phi := range n.Header.Phis {
-			phis[i].Class, phis[i].Flags = phi.Class, phi.Flags
-		}
-		next := copier.iteration(c, phis, func(b *Block) *Block {
+		next := copier.from(n.Header, c, phis, func(b *Block) *Block {
 			if b == branch {
 				return b.Succs[0]
 			}

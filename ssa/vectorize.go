@@ -22,9 +22,11 @@ type plan struct {
 	counted
 	ranges     *Builder
 	accesses   []access // in the order of the code
+	fixed      []*Value // the loads of one element, which stay in the loop because it stores to arrays of that type
 	gathers    []*Value // the loads that step through no array
 	streams    []stream // the first rises by one, and counts the iterations
 	checks     []*Value // bounds checks that tests before the loop replace
+	conditions []Test   // likewise, those of guards that do not change
 	exits      []exit
 	reductions []reduction
 	depends    map[*Value]uint32 // for each value, a bit for each reduction that it is computed from
@@ -123,6 +125,8 @@ func (p *plan) studyValue(v *Value) string {
 		return p.studyAccess(v)
 	case v.Op == OpGuard && v.Cond == Below && p.isSteadyCheck(v) && p.stepOf(v.Args[0]) != 0:
 		p.checks = append(p.checks, v)
+	case v.Op == OpGuard && v.Cond.CanSwap() && p.isInvariant(v.Args[0]) && p.isInvariant(v.Args[1]):
+		p.conditions = append(p.conditions, v.Test())
 	case v.Op == OpGuard:
 		p.exits = append(p.exits, exit{b, v.Test().Not()})
 	case v.Op == OpIf && b != p.Header && !p.Contains(b.Succs[0]):
@@ -155,6 +159,9 @@ func (p *plan) studyAccess(v *Value) string {
 	case step == 1 || step == -1:
 	case v.isStore():
 		return "a store does not step through its array"
+	case p.isInvariant(v.Args[1]):
+		p.fixed = append(p.fixed, v)
+		return ""
 	case step <= 0 || step > widestStep[v.Mem.Size()]:
 		p.gathers = append(p.gathers, v)
 		return ""
@@ -197,9 +204,9 @@ func (p *plan) hazards() (list []hazard) {
 				list = append(list, h)
 			}
 		}
-		for _, gather := range p.gathers {
-			if meet(x.Value, gather) {
-				list = append(list, hazard{ahead: x, behind: access{Value: gather}})
+		for _, load := range slices.Concat(p.gathers, p.fixed) {
+			if meet(x.Value, load) {
+				list = append(list, hazard{ahead: x, behind: access{Value: load}})
 			}
 		}
 	}
@@ -351,6 +358,9 @@ func (p *plan) admit(c *cursor, firsts []*Value, lanes int) (count *Value, skipp
 	}
 	require(Test{Ge, count, p.f.Int(int32(lanes))}) // fails too if the difference has overflowed
 	count = steps(count, p.step)
+	for _, t := range p.conditions {
+		require(t)
+	}
 	for _, check := range p.checks {
 		within(p.valueWhen(c, check.Args[0], p.first), check.Args[1], p.stepOf(check.Args[0]))
 	}
@@ -360,8 +370,11 @@ func (p *plan) admit(c *cursor, firsts []*Value, lanes int) (count *Value, skipp
 			within(p.firstIndex(c, firsts, a), c.op(OpArrayLength, Int, a.Args[0]), p.streams[a.stream].step)
 		}
 	}
-	for _, v := range p.gathers {
+	for _, v := range slices.Concat(p.gathers, p.fixed) {
 		require(Test{Ne, v.Args[0], p.f.Null()})
+	}
+	for _, v := range p.fixed {
+		require(Test{Below, v.Args[1], c.op(OpArrayLength, Int, v.Args[0])})
 	}
 	return count, skipped
 }

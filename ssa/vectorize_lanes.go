@@ -74,6 +74,9 @@ func (s *stage) broadcast(v *Value, t Type) *Value {
 // get returns one part of a value. An integer is cut to a narrower lane, and sign-extended to a wider one.
 func (s *stage) get(v *Value, lane Type, part int) *Value {
 	key := piece{v, lane, part}
+	if slices.Contains(s.fixed, v) {
+		key.part = 0
+	}
 	if s.made[key] == nil {
 		s.made[key] = s.make(v, lane, part)
 	}
@@ -86,6 +89,8 @@ func (s *stage) make(v *Value, lane Type, part int) *Value {
 		return s.fail(lane)
 	case s.isInvariant(v):
 		return s.broadcast(v, s.vector(lane))
+	case slices.Contains(s.fixed, v):
+		return s.broadcast(s.before.add(s.f.CloneValue(v)), s.vector(lane))
 	case v.Op == OpLoadElement && s.canLoad(v, lane):
 		return s.load(v, v.Mem, lane, part)
 	case v.Op == OpPopCount && lane == v.Args[0].Type:

@@ -68,7 +68,7 @@ func (p *plan) canLoad(v *Value, lane Type) bool {
 	if a, ok := p.accessOf(v); ok && p.streams[a.stream].step <= 1 {
 		return v.Mem.Size() <= lane.Size()
 	}
-	return lane == v.Type
+	return lane == v.Type && !slices.Contains(p.fixed, v)
 }
 
 // load returns one part of a load, with each element taken as an element and extended to the lane.

@@ -25,6 +25,10 @@ func (l *lowerer) conditional(v *ssa.Value) {
 		l.typeTest(v)
 		return
 	}
+	if v.Op == ssa.OpSelect && v.Type.IsFloat() && v.Args[0].Type == v.Type && l.features.AVX2 {
+		l.blendFloats(v)
+		return
+	}
 	f := form{cond: l.setFlags(v), keepsFlags: true, state: v.State}
 	switch v.Op {
 	case ssa.OpGuard:

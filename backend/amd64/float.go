@@ -74,6 +74,23 @@ func (l *lowerer) floating(v *ssa.Value) {
 	}
 }
 
+// blendFloats lowers a select between floats by a test of floats of the same type.
+func (l *lowerer) blendFloats(v *ssa.Value) {
+	t, cond, x, y, yes, no := v.Type, v.Cond&^1, v.Args[0], v.Args[1], v.Args[2], v.Args[3]
+	if isOpposite(v.Cond) {
+		yes, no = no, yes
+	}
+	switch {
+	case cond == ssa.FloatLt && yes == x && no == y:
+		l.binaryFloat(floatOps[ssa.OpMin], t, 0, v.ID, register(x.ID), l.readable(y))
+	case cond == ssa.FloatLt && yes == y && no == x:
+		l.binaryFloat(floatOps[ssa.OpMax], t, 0, v.ID, register(y.ID), l.readable(x))
+	default:
+		holds := l.binaryFloat(floatCompare, t, 0, l.NewValue(regalloc.Float), register(x.ID), l.readable(y), number(floatPredicates[cond]))
+		l.pure(vectorOps[ssa.OpBlend].on(t), v.ID, register(no.ID), register(yes.ID), register(holds))
+	}
+}
+
 // binaryFloat adds an instruction that, without AVX, replaces its first operand.
 func (l *lowerer) binaryFloat(op floatOp, t ssa.Type, traits regalloc.Traits, result value, operands ...operand) value {
 	if !l.features.AVX2 {

@@ -35,11 +35,12 @@ type lowerer struct {
 
 // facts is what the lowerer knows of one ssa.Value.
 type facts struct {
-	uses  int32
-	load  int32 // the instruction that loads it, plus one
-	epoch int32 // of that load
-	stamp int32
-	fused bool // its load has become part of its user's instruction, so it is in no register
+	uses    int32
+	load    int32 // the instruction that loads it, plus one
+	epoch   int32 // of that load
+	renames value // the value that it is another name for, plus one
+	stamp   int32
+	fused   bool // its load has become part of its user's instruction, so it is in no register
 
 	wide      value // for an array, its address, if wideBlock is set
 	wideBlock *ssa.Block
@@ -205,8 +206,13 @@ func (l *lowerer) add(f form, result value, operands ...operand) value {
 	if f.place != 0 {
 		in.Place = regalloc.Place(bits.TrailingZeros32(uint32(f.place)))
 	}
-	copy(code.operands[:], operands)
-	for _, o := range operands {
+	for i, o := range operands {
+		if o.isValue() || o.kind == inMemory {
+			o.value, o.index = l.original(o.value), l.original(o.index)
+		}
+		if i < len(code.operands) {
+			code.operands[i] = o
+		}
 		l.addInputs(o)
 		if o.kind == inMemory && l.faults != nil {
 			code.nullCheck, f.state, l.faults = l.faults, l.faults.State, nil
@@ -270,7 +276,18 @@ func (l *lowerer) effect(op asm.Op, operands ...operand) { l.add(form{op: op}, n
 
 // rename makes result another name for x.
 func (l *lowerer) rename(result, x value) {
+	if l.Values[result] == l.Values[x] {
+		l.facts[result].renames = l.original(x) + 1
+	}
 	l.add(form{emit: (*emitter).nothing, traits: regalloc.Pure | regalloc.InPlace}, result, register(x))
+}
+
+// original returns the value that v is another name for, or v.
+func (l *lowerer) original(v value) value {
+	if uint(v) < uint(len(l.facts)) && l.facts[v].renames != 0 {
+		return l.facts[v].renames - 1
+	}
+	return v
 }
 
 // asImmediate returns an integer constant as an immediate, if it can be one.

@@ -44,6 +44,10 @@ func (t *Translator) mathIntrinsic(name string, c call) *ssa.Value {
 		return t.exact(c, ssa.OpSub, ssa.SubFits)
 	case "multiplyExact":
 		return t.exact(c, ssa.OpMul, ssa.MulFits)
+	case "round":
+		if cpu.SSE41 {
+			return t.round(c.args[0])
+		}
 	case "floorMod":
 		if x, y := c.args[0], c.args[1]; x.Type == y.Type && t.b.Range(y).Min > 0 {
 			return t.floorMod(x, y)
@@ -63,6 +67,17 @@ func (t *Translator) exact(c call, op ssa.Op, fits ssa.Cond) *ssa.Value {
 	s := t.shortcut(c)
 	s.need(ssa.Test{Cond: fits, X: x, Y: y})
 	return s.finish(t.b.Binary(op, x, y))
+}
+
+// round needs no branch. Adding a half and then taking the floor would be wrong just below a half, and for large odd numbers.
+func (t *Translator) round(x *ssa.Value) *ssa.Value {
+	b, result := t.b, ssa.Int
+	if x.Type == ssa.Double {
+		result = ssa.Long
+	}
+	floor := b.Op(ssa.OpFloor, x.Type, x)
+	up := ssa.Test{Cond: ssa.FloatLe, X: t.f.FloatConst(x.Type, 0.5), Y: b.Binary(ssa.OpSub, x, floor)}
+	return b.Op(ssa.OpConvert, result, b.Select(up, b.Binary(ssa.OpAdd, floor, t.f.FloatConst(x.Type, 1)), floor))
 }
 
 // floorMod needs no branch for a positive divisor.

@@ -104,6 +104,11 @@ public class CompiledVectors {
     static long loopOrderedSum(Data a) { double t = 0; float u = 1; for (int x = 0; x < a.i.length; x++) { t += Math.sqrt(a.h[x]) / (a.b[x] | 1); u -= 1f / (a.s[x] | 1); } return Double.doubleToLongBits(t) + Float.floatToIntBits(u); }
     static long loopWhereLeast(Data a) { int least = -2_000_000_000, at = -1; for (int x = 0; x < a.j.length; x++) if (a.j[x] < least) { least = a.j[x]; at = x; } return at * 31L + least; }
     static long loopCollect(Data a) { int n = 0; for (int x = 0; x < a.b.length; x++) if (a.b[x] > 125) a.i[n++] = x; return n; }
+    static long loopWindow(Data a) { for (int x = 0; x < a.d.length - 3; x++) { double t = 0; for (int y = 0; y < 3; y++) t += a.e[x + y] * a.e[y]; a.d[x] = t; } return 0; }
+    static long loopRound(Data a) { for (int x = 0; x < a.f.length; x++) a.i[x] = Math.round(a.f[x]) + Math.round(a.g[x] < 0 ? 0.49999997f : a.g[x] > 0.4f ? 8388609f : -0.5f); return 0; }
+    static long loopRoundLong(Data a) { long t = 0; for (double v : a.d) t = t * 3 + Math.round(v) + Math.round(v > 0 ? 0.49999999999999994 : v); return t; }
+    static long loopFloatSpread(Data a) { double low = -480, high = 480; for (double v : a.d) { if (v < low) low = v; if (v > high) high = v; } return Double.doubleToLongBits(low) * 3 + Double.doubleToLongBits(high); }
+    static long loopClampFloats(Data a) { for (int x = 0; x < a.f.length; x++) { float v = a.g[x]; a.f[x] = v < 0 ? 0 : v > 0.3f ? 0.3f : v; } return 0; }
 
     public static void main(String[] args) throws Exception {
         Method[] methods = CompiledVectors.class.getDeclaredMethods();
