@@ -30,7 +30,12 @@ var (
 func (p *Plan) Resume(t *thread.Thread) {
 	r := &resumption{plan: p, thread: t, classes: class.Of(t)}
 	r.reviveThreads()
-	for _, property := range p.fresh {
+	r.redo(p.fresh)
+}
+
+// redo sets properties, and all fields that depend on the process.
+func (r *resumption) redo(properties []options.Property) {
+	for _, property := range properties {
 		r.setProperty(property)
 	}
 	for _, row := range &redoneFields {
@@ -102,15 +107,17 @@ func redoFiles(r *resumption, _ *layout.Class, f *layout.Field) {
 // redoPaths runs the constructor of the default java.nio file system again, and keeps its root.
 func redoPaths(r *resumption, _ *layout.Class, _ *layout.Field) {
 	t, provider := r.thread, r.get(staticField{"sun/nio/fs/DefaultFileSystemProvider", "INSTANCE"})
-	system := paths.Get(t, provider) // objects of the image never move
-	root := pathsRoot.Get(t, system)
-	newPaths.Call(t, thread.Ref(system), thread.Ref(provider), thread.Ref(r.get(workingFolder)))
-	pathsRoot.Set(t, system, root)
+	system := t.Handle(paths.Get(t, provider))
+	root := t.Handle(pathsRoot.Get(t, system.Get()))
+	newPaths.Call(t, system.Value(), thread.Ref(provider), thread.Ref(r.get(workingFolder)))
+	pathsRoot.Set(t, system.Get(), root.Get())
 }
+
+var applicationLoader = staticField{"jdk/internal/loader/ClassLoaders", "APP_LOADER"}
 
 func redoClassPath(r *resumption, _ *layout.Class, f *layout.Field) {
 	path := newPath.New(r.thread, r.property("java.class.path"), thread.Bool(false))
-	layout.RefOffset(f.Offset).Set(r.get(staticField{"jdk/internal/loader/ClassLoaders", "APP_LOADER"}), path)
+	layout.RefOffset(f.Offset).Set(r.get(applicationLoader), path)
 }
 
 func redoDirectMemory(r *resumption, c *layout.Class, f *layout.Field) {

@@ -10,6 +10,7 @@ import (
 
 	"cortado/runtime/class"
 	"cortado/runtime/layout"
+	"cortado/runtime/options"
 	"cortado/runtime/thread"
 )
 
@@ -24,6 +25,8 @@ const (
 	warmupClass = "Warmup"
 	// launches is how often the warm-up's main class is loaded, enough for the JDK's class loading to be compiled.
 	launches = 2 * TrainingThreshold
+	// rehearsalInterval is the number of launches for each rehearsal, which should be profiled but not compiled.
+	rehearsalInterval = 50
 	// TrainingThreshold is the CompileThreshold of a VM that is to be saved.
 	TrainingThreshold = 100
 )
@@ -40,7 +43,7 @@ var (
 )
 
 // Warm does in a booted VM what most programs would do first, and leaves nothing of the program that it runs for that.
-func Warm(t *thread.Thread) error {
+func (p *Plan) Warm(t *thread.Thread) error {
 	folder, err := os.MkdirTemp("", "cortado")
 	if err != nil {
 		return err
@@ -60,10 +63,35 @@ func Warm(t *thread.Thread) error {
 	})
 	for i := range launches {
 		launch(t, [...]string{folder, jar}[i%2], func(*layout.Class) {})
+		if i%rehearsalInterval == 0 {
+			p.rehearse(t)
+		}
 	}
 	freeBuffers.Call(t) // they are in C's heap
 	threadLocals.Set(t, t.Object(), nil)
 	return nil
+}
+
+var (
+	checkAndLoadMain = thread.Method{Class: validateMain.Class, Name: "checkAndLoadMain", Descriptor: "(ZILjava/lang/String;)Ljava/lang/Class;"}
+	removeProperty   = thread.Method{Class: getProperty.Class, Name: "clearProperty", Descriptor: getProperty.Descriptor}
+	removeFromMap    = thread.Method{Class: putInMap.Class, Name: "remove", Descriptor: "(Ljava/lang/Object;)Ljava/lang/Object;"}
+)
+
+// rehearse goes through the start of a real run as far as that leaves no trace, so that its code is linked and its
+// branches are in the profiles.
+func (p *Plan) rehearse(t *thread.Thread) {
+	defer t.ReleaseHandles(t.MarkHandles())
+	const mainInJDK, key = "sun.security.tools.keytool.Main", "sun.java.command"
+	r := &resumption{plan: p, thread: t, classes: class.Of(t)}
+	r.redo([]options.Property{{Key: key}, {Key: key}})
+	text := t.Handle(t.NewString(key))
+	removeProperty.Call(t, text.Value())
+	removeFromMap.Call(t, thread.Ref(r.get(savedProperties)), text.Value())
+	checkAndLoadMain.Call(t, thread.Bool(true), thread.Int(int32(options.LaunchClass)), thread.Ref(t.NewString(mainInJDK)))
+	application := r.classes.LoaderOf(t, r.get(applicationLoader))
+	t.Try(func() { r.classes.Load(t, application, "no/such/Class") })
+	t.InitializedClass("java/lang/Shutdown")
 }
 
 // launch loads the warm-up's main class as the launcher would, but in a loader of its own.

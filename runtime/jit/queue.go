@@ -1,7 +1,6 @@
 package jit
 
 import (
-	"slices"
 	"sync"
 	"time"
 
@@ -18,12 +17,14 @@ type task struct {
 // A waiting task is ranked by how fast its method has run since it joined the queue.
 type waiting struct {
 	task
-	since time.Time
-	work  uint32 // what workOf gave then
+	profile *layout.Profile
+	since   time.Duration // from queue.start
+	work    uint32        // what workOf gave then
 }
 
 // A queue holds the tasks for the background workers.
 type queue struct {
+	start         time.Time
 	tasks         []waiting
 	wake          chan struct{}
 	workers, most int
@@ -37,25 +38,22 @@ func (q *queue) init(o *options.Options, processors int) {
 	if q.most = o.Int(options.CICompilerCount); q.most == 0 {
 		q.most = min(max(processors/2, 1), 4)
 	}
-	q.wake = make(chan struct{}, q.most)
+	q.start, q.wake = time.Now(), make(chan struct{}, q.most)
 }
 
 // workOf estimates how much the interpreter has done in a method, modulo 2^32.
-func workOf(m *layout.Method) uint32 {
-	p := m.Profile.Get()
-	return 4*p.Calls() + p.BackEdges()
-}
+func workOf(p *layout.Profile) uint32 { return 4*p.Calls() + p.BackEdges() }
 
-func (w *waiting) heat(now time.Time) float64 {
+func (w *waiting) heat(now time.Duration) float64 {
 	const headStart, patience = 100, time.Millisecond // so that a new task is neither first nor last by default
-	return float64(workOf(w.method)-w.work+headStart) / float64(now.Sub(w.since)+patience)
+	return float64(workOf(w.profile)-w.work+headStart) / float64(now-w.since+patience)
 }
 
 func (j *JIT) enqueue(task task) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	q := &j.queue
-	q.tasks = append(q.tasks, waiting{task, time.Now(), workOf(task.method)})
+	q, profile := &j.queue, task.method.Profile.Get()
+	q.tasks = append(q.tasks, waiting{task, profile, time.Since(q.start), workOf(profile)})
 	if q.workers < q.most && len(q.tasks) > q.workers*backlog {
 		q.workers++
 		go j.work()
@@ -70,7 +68,7 @@ func (j *JIT) enqueue(task task) {
 func (j *JIT) dequeue() task {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	q, now := &j.queue, time.Now()
+	q, now := &j.queue, time.Since(j.queue.start)
 	if len(q.tasks) == 0 {
 		return task{}
 	}
@@ -80,8 +78,8 @@ func (j *JIT) dequeue() task {
 			hottest, most = i, heat
 		}
 	}
-	next := q.tasks[hottest].task
-	q.tasks = slices.Delete(q.tasks, hottest, hottest+1)
+	next, last := q.tasks[hottest].task, len(q.tasks)-1
+	q.tasks[hottest], q.tasks = q.tasks[last], q.tasks[:last]
 	return next
 }
 

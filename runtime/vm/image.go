@@ -77,7 +77,7 @@ func BuildImage(o *options.Options) error {
 	if thrown := t.Run(func() {
 		image.Protect(t)
 		v.compiler.SetThresholds(image.TrainingThreshold, backEdges)
-		if err = image.Warm(t); err == nil {
+		if err = v.plan.Warm(t); err == nil {
 			v.compiler.SetThresholds(calls, backEdges)
 			err = v.plan.Save(t)
 		}

@@ -1,4 +1,5 @@
-import java.io.ByteArrayOutputStream;
+import java.io.BufferedOutputStream;
+import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -25,8 +26,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Runs while a boot image is built, to leave in it what most programs need: initialised library classes, and the
- * method-handle forms behind lambdas, string concatenation and records. This class itself is unloaded before the image is saved.
+ * Runs while a boot image is built, to leave in it what most programs need: initialised library classes, linked
+ * code and the classes that string concatenation shares. This class itself is unloaded before the image is saved.
  */
 public class Warmup {
     record Point(int x, int y) {}
@@ -34,7 +35,16 @@ public class Warmup {
     record Row(String text, Object value, int count, long total, double mean, boolean valid) {}
 
     public static void main(String[] args) throws Exception {
-        PrintStream out = new PrintStream(new ByteArrayOutputStream(), true);
+        try (PrintStream out = new PrintStream(new BufferedOutputStream(new FileOutputStream("/dev/null")), true)) {
+            run(out, args);
+        }
+        Thread thread = new Thread(() -> {}, "warm-up");
+        thread.start();
+        thread.join();
+    }
+
+    static void run(PrintStream out, String[] args) throws Exception {
+        out.println("text");
         concatenate(out, "text", args, 1, 2L, 0.5, 'c', true);
         lambdas(out, "text", args, 1, 2L);
         records(out);
@@ -88,6 +98,13 @@ public class Warmup {
             map.computeIfAbsent("d", String::length);
             map.forEach((word, count) -> out.print(count));
             out.println(map);
+        }
+        for (Map<Object, Integer> map : List.<Map<Object, Integer>>of(new HashMap<>(), new LinkedHashMap<>(), new ConcurrentHashMap<>())) {
+            for (int i = 0; i < 60; i++) { // with collisions, replacements and growth
+                map.put(Integer.toString(i * i % 37), i);
+                map.putIfAbsent(i << 4, map.getOrDefault(i, i));
+                map.remove(i << 5);
+            }
         }
         out.println(new HashSet<>(Set.of("a", "b", "c")).size() + new ArrayDeque<>(words).size() + Map.of("a", 1).size());
         ReentrantLock lock = new ReentrantLock();
