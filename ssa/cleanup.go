@@ -109,7 +109,7 @@ func (f *Func) closeDiamonds() (changed bool) {
 // block, each of its children in the dominator tree gets a phi in place of each of its own.
 type threader struct {
 	*Builder
-	threaded map[*Block]bool
+	threaded []bool // by block
 	renamed  map[phiBelow]*Value
 }
 
@@ -122,24 +122,31 @@ func (f *Func) threadJumps() bool {
 	var t threader
 	blocks := f.Blocks
 	for _, b := range blocks {
-		if op := b.Control().Op; len(b.Phis) == 0 || op != OpIf && op != OpSwitch || b.IsHeader() || !b.isIdle() || t.threaded[b.Idom] {
+		if op := b.Control().Op; len(b.Phis) == 0 || op != OpIf && op != OpSwitch || b.IsHeader() || !b.isIdle() || t.isThreaded(b.Idom) {
 			continue
 		}
 		if t.Builder == nil {
-			t = threader{f.Builder(), map[*Block]bool{}, map[phiBelow]*Value{}}
+			t = threader{f.Builder(), make([]bool, f.numBlocks), map[phiBelow]*Value{}}
 		}
 		if slices.ContainsFunc(b.Preds, func(pred *Block) bool { return t.destination(pred, b) != nil }) {
 			t.thread(b, blocks[b.Index+1:])
 		}
 	}
-	if len(t.threaded) == 0 {
+	if !slices.Contains(t.threaded, true) {
 		return false
 	}
-	for _, b := range f.Blocks {
-		t.rename(b)
+	below := make([]bool, f.numBlocks) // whether a threaded block dominates it
+	for _, b := range f.Blocks[1:] {
+		below[b.ID] = below[b.Idom.ID] || t.isThreaded(b.Idom)
+		t.renamePhis(b)
+		if below[b.ID] {
+			t.rename(b)
+		}
 	}
 	return true
 }
+
+func (t *threader) isThreaded(b *Block) bool { return int(b.ID) < len(t.threaded) && t.threaded[b.ID] }
 
 // destination returns where b goes when it is entered from pred, or nil if that is not known.
 func (t *threader) destination(pred, b *Block) (to *Block) {
@@ -166,7 +173,7 @@ func (t *threader) destination(pred, b *Block) (to *Block) {
 
 func (t *threader) thread(b *Block, later []*Block) {
 	f := t.Func
-	t.threaded[b] = true
+	t.threaded[b.ID] = true
 	for _, child := range later {
 		if child.Idom == b {
 			for _, phi := range b.Phis {
@@ -202,13 +209,16 @@ func (t *threader) thread(b *Block, later []*Block) {
 	}
 }
 
-// rename makes the uses in b see the phis that stand in for those of threaded blocks.
-func (t *threader) rename(b *Block) {
+func (t *threader) renamePhis(b *Block) {
 	for _, phi := range b.Phis {
 		for i, arg := range phi.Args {
 			phi.Args[i] = t.visible(arg, b.Preds[i])
 		}
 	}
+}
+
+// rename makes the uses in b see the phis that stand in for those of threaded blocks.
+func (t *threader) rename(b *Block) {
 	var from, to *State
 	for _, v := range b.Values {
 		for i, arg := range v.Args {
@@ -224,7 +234,7 @@ func (t *threader) rename(b *Block) {
 }
 
 func (t *threader) visible(v *Value, at *Block) *Value {
-	for v.Op == OpPhi && v.Block != at && t.threaded[v.Block] {
+	for v.Op == OpPhi && v.Block != at && t.isThreaded(v.Block) {
 		below := t.renamed[phiBelow{v, at.dominatorAt(v.Block.Depth + 1)}]
 		if below == nil {
 			break

@@ -105,9 +105,7 @@ func (f *Func) NewValue(op Op, t Type, args ...*Value) *Value {
 	} else {
 		v.Args = f.pointers.take(len(args))
 	}
-	for i, arg := range args {
-		v.Args[i] = arg
-	}
+	copy(v.Args, args)
 	v.Alias = defaultAlias(op)
 	return v
 }

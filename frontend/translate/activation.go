@@ -186,6 +186,15 @@ func (t *Translator) mayEscape(values ...*ssa.Value) {
 	}
 }
 
+// escape notes that inlining can no longer keep these values from being allocated.
+func (t *Translator) escape(values ...*ssa.Value) {
+	for _, v := range values {
+		if v.Op == ssa.OpNew && t.b.Block.Freq >= v.Block.Freq/2 {
+			t.escaped[v] = true
+		}
+	}
+}
+
 // suspend leaves the current block, unless there is none, as one more outcome.
 func (t *Translator) suspend(outcomes []outcome, v *ssa.Value) []outcome {
 	if t.endIfDoomed(); t.b.Block == nil {

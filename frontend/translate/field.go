@@ -34,6 +34,9 @@ func (t *Translator) accessField(in bytecode.Instruction) {
 		value = t.fit(ssa.Boolean, value)
 	}
 	t.mayEscape(value)
+	if object == nil || object.Op != ssa.OpNew {
+		t.escape(value)
+	}
 	t.storeField(object, field, value, field.Access.Has(layout.AccVolatile))
 }
 

@@ -3,7 +3,9 @@ package translate
 import (
 	"cmp"
 	"fmt"
+	"math"
 
+	"cortado/frontend/bytecode"
 	"cortado/runtime/layout"
 	"cortado/ssa"
 )
@@ -13,6 +15,7 @@ const (
 	trivialSize           = 12 // no larger than the call that it replaces
 	defaultMaxInlineSize  = 35
 	defaultFreqInlineSize = 325
+	sizeAtEveryEntry      = 80 // worth inlining at a frequency of 1
 	defaultMaxInlineLevel = 20
 	hardInlineLevel       = 100 // even for forced inlining
 	maxRecursion          = 2   // copies of a method inside itself
@@ -76,7 +79,7 @@ func (t *Translator) weighBenefit(c call) (inline bool, reason string) {
 	small := cmp.Or(t.request.MaxInlineSize, defaultMaxInlineSize)
 	large := cmp.Or(t.request.FreqInlineSize, defaultFreqInlineSize)
 	switch {
-	case size <= min(trivialSize, small) && used < 2*smallBudget && (frequency >= coldFrequency || !t.flowOf(m).calls):
+	case size <= min(trivialSize, small) && used < 2*smallBudget && (frequency >= warmFrequency || !t.flowOf(m).calls):
 		return true, "trivial"
 	case frequency < coldFrequency:
 		return false, "the call is cold"
@@ -87,32 +90,63 @@ func (t *Translator) weighBenefit(c call) (inline bool, reason string) {
 	case t.copiesOf(m) > 0 && (frequency < hotFrequency || t.copiesOf(m) > 1 && size > recursiveSize):
 		return false, "recursion is too deep"
 	}
-	folds := t.argumentsFold(c) || m.Is(layout.MethodCallerSensitive)
-	if size <= small && used < smallBudget && (folds || t.oracle.CompiledSize(m) < largeCode) {
-		return true, "small"
-	}
+	g := t.gainOf(c)
 	switch {
-	case !folds && (frequency < warmFrequency || frequency < hotFrequency && size > 2*small),
-		frequency < warmFrequency && size > 3*small:
+	case g < gainObject && frequency < warmFrequency:
+		return false, "the call is cold"
+	case g < gainObject && t.oracle.CompiledSize(m) >= largeCode:
+		return false, "its own code is large"
+	case size <= small && used < smallBudget:
+		return true, "small"
+	case float64(size) > t.sizeWorthInlining(m, g):
 		return false, "too large for so cool a call"
 	case used+size > hotBudget || used+size > warmBudget && frequency < 1:
 		return false, "the compilation is too large"
 	case t.oracle.Invocations(m) < fewCalls && frequency < 1:
 		return false, "seldom run"
-	case !folds && t.oracle.CompiledSize(m) >= largeCode:
-		return false, "its own code is large"
 	}
 	return true, "hot"
 }
 
-// argumentsFold reports whether an argument is an object that inlining may keep from being allocated, or whose class is newly known.
-func (t *Translator) argumentsFold(c call) bool {
+// A gain is what inlining saves besides the call, as a factor on the size that is worth inlining.
+type gain float64
+
+const (
+	gainLoop   gain = 0.6 // the callee's loop makes the call matter less
+	gainCall   gain = 1
+	gainClass  gain = 2 // generic code learns the class of an argument
+	gainObject gain = 4 // an object may not be allocated, a lambda is known, or a stack walk is saved
+)
+
+// sizeWorthInlining grows with the root of the call's frequency, so that large methods are copied only into loops.
+func (t *Translator) sizeWorthInlining(m *layout.Method, g gain) float64 {
+	size := float64(g) * sizeAtEveryEntry * math.Sqrt(float64(t.b.Block.Freq))
+	if g == gainObject || t.copiesOf(m) > 0 {
+		return max(size, recursiveSize)
+	}
+	return size
+}
+
+func (t *Translator) gainOf(c call) gain {
+	if c.method.Is(layout.MethodCallerSensitive) {
+		return gainObject
+	}
 	for _, arg := range c.args {
-		if arg.Op == ssa.OpNew || arg.Op == ssa.OpConstObject && t.world.class(arg.Class).Is(layout.ClassHidden) {
-			return true
+		if arg.Op == ssa.OpNew && !t.escaped[arg] || arg.Op == ssa.OpConstObject && t.world.class(arg.Class).Is(layout.ClassHidden) {
+			return gainObject
 		}
 	}
-	return false
+	i := len(c.args) - bytecode.ParameterCount(c.method.Descriptor.Get().String())
+	for parameter := range bytecode.Parameters(c.method.Descriptor.Get().String()) {
+		if parameter == "Ljava/lang/Object;" && t.b.RefInfo(c.args[i]).Exact {
+			return gainClass
+		}
+		i++
+	}
+	if t.flowOf(c.method).HasLoops {
+		return gainLoop
+	}
+	return gainCall
 }
 
 // copiesOf returns how many of the frames being translated are m's.

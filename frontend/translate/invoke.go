@@ -99,6 +99,7 @@ func (t *Translator) emitCall(op ssa.Op, c call) *ssa.Value { return t.emitCallW
 
 func (t *Translator) emitCallWith(op ssa.Op, c call, flags ssa.Flags) *ssa.Value {
 	t.mayEscape(c.args...)
+	t.escape(c.args...)
 	v := t.b.New(op, typeOf(c.method.Result).Widened(), c.args...)
 	v.Sym, v.State, v.Flags = methodSymbol(c.method), t.callState(t.a), flags
 	if op == ssa.OpCallVirtual {

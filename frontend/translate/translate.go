@@ -63,6 +63,7 @@ type Translator struct {
 	aliases     map[*layout.Field]ssa.Alias
 	stable      map[ssa.Symbol]bool // the constant arrays whose elements are @Stable
 	pureCalls   []pureCall
+	escaped     map[*ssa.Value]bool // the new objects that have been passed to a call or stored in an old one
 	live        bytecode.Bits
 	doomed      *ssa.Block // a block that holds a check that always fails
 	allocated   bool       // whether escape analysis will have work to do
@@ -110,8 +111,10 @@ func (t *Translator) reset(f *ssa.Func, request Request) {
 	}
 	if t.flows == nil {
 		t.flows, t.aliases, t.stable = map[*layout.Method]*flow{}, map[*layout.Field]ssa.Alias{}, map[ssa.Symbol]bool{}
+		t.escaped = map[*ssa.Value]bool{}
 	}
 	clear(t.aliases)
+	clear(t.escaped)
 	clear(t.stable)
 	t.request, t.oracle, t.f, t.b, t.a = request, request.Oracle, f, f.Builder(), nil
 	t.Bytes, t.doomed, t.allocated, t.pureCalls = 0, nil, false, t.pureCalls[:0]
