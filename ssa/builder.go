@@ -118,7 +118,7 @@ func (b *Builder) Emit(v *Value) *Value {
 	case v.Op >= OpLoadField && v.Op <= OpStoreElement && v.Alias != AliasNone && !v.Is(FlagOrdered):
 		return b.access(v)
 	case v.Op.Has(Writes|Keep|Unique) || v.Is(FlagOrdered) || v.Op.Has(Reads) && v.Alias != AliasNone:
-		b.forget(v.Written())
+		b.forgetAfter(v)
 		return b.append(v)
 	}
 	if better := b.fold(v); better != nil {
@@ -180,7 +180,7 @@ func (b *Builder) Guard(t Test, reason Reason, state *State) {
 
 // End appends the current block's control, and leaves no current block.
 func (b *Builder) End(control *Value) {
-	b.forget(control.Written())
+	b.forgetAfter(control)
 	b.Block.Append(control)
 	b.Suspend()
 }

@@ -537,9 +537,6 @@ func (w *walker) initialize(t *tracked) {
 		}
 		store := w.f.CloneValue(t.shape.stores[i])
 		store.Flags &= FlagFinal
-		if field.Op == OpPhi { // it may merge nothing but zeros, with the constructor still to be called
-			store.Flags = 0
-		}
 		store.Args[0], store.Args[len(store.Args)-1] = t.real, field
 		w.add(store)
 	}

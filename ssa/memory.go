@@ -74,6 +74,16 @@ func (b *Builder) meet(preds []*Block, phis bool) {
 // EnterLoop forgets all that a loop whose body is not yet known might change.
 func (b *Builder) EnterLoop() { b.forget(AliasAny) }
 
+// forgetAfter drops what v may change. A call may be its receiver's constructor, which overwrites whatever was stored in the
+// final fields of an object that escaped just before it.
+func (b *Builder) forgetAfter(v *Value) {
+	b.forget(v.Written())
+	if v.Op == OpCall && len(v.Args) > 0 {
+		b.dirty = true
+		b.memory = slices.DeleteFunc(b.memory, func(c cell) bool { return c.access.Op == OpStoreField && c.access.Args[0] == v.Args[0] })
+	}
+}
+
 // forget drops what is known of a class of memory. Final fields outlast all but a store to them.
 func (b *Builder) forget(alias Alias) {
 	if alias == AliasNone || len(b.memory) == 0 {

@@ -39,6 +39,7 @@ public class IntrinsicText {
                 note("compareTo", s.compareTo(t) + 7 * t.compareTo(s.substring(0, at)));
                 note("indexOf char", t.indexOf(odd) + 200 * t.indexOf(odd, at + 1) + s.indexOf(odd));
                 note("indexOf", t.indexOf(t.substring(at)) + 200 * t.indexOf(text(1 + at % 7, alphabet), at / 2));
+                note("indexOf", (t + "\u4e16").indexOf(s.substring(at / 2)) + 200 * ("\u6161" + t).indexOf(t.substring(at), at / 3));
                 note("utf8", t.getBytes(StandardCharsets.UTF_8));
                 note("decode", new String(t.getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8));
                 note("latin1", t.getBytes(StandardCharsets.ISO_8859_1));

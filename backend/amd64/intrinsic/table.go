@@ -63,9 +63,11 @@ func textRoutine(key string) emitter {
 	case "java/lang/StringUTF16.indexOfChar([BIII)I":
 		return with((*generator).indexOfChar, 2)
 	case "java/lang/StringLatin1.indexOf([BI[BII)I":
-		return with((*generator).indexOfString, 1)
+		return func(g *generator) { g.indexOfString(1, 1) }
 	case "java/lang/StringUTF16.indexOfUnsafe([BI[BII)I":
-		return with((*generator).indexOfString, 2)
+		return func(g *generator) { g.indexOfString(2, 2) }
+	case "java/lang/StringUTF16.indexOfLatin1Unsafe([BI[BII)I":
+		return func(g *generator) { g.indexOfString(2, 1) }
 	case "java/lang/StringLatin1.hashCode([B)I":
 		return polynomialHash(asm.VPMOVZXBD, 1, 0, 0)
 	case "java/lang/StringUTF16.hashCode([B)I":
@@ -131,6 +133,10 @@ func cryptographicRoutine(key string, features masm.Features) emitter {
 		return with((*generator).adler32, true)
 	case "java/math/MutableBigInteger.mulsub([I[IIII)I":
 		return (*generator).multiplyAndSubtract
+	case "sun/security/provider/MD5.implCompress0([BI)V":
+		return (*generator).md5
+	case "sun/security/provider/SHA5.implCompress0([BI)V":
+		return (*generator).sha512
 	case "sun/security/provider/SHA.implCompress0([BI)V":
 		return only(features.SHA, (*generator).sha1)
 	case "sun/security/provider/SHA2.implCompress0([BI)V":

@@ -43,19 +43,26 @@ func (g *generator) shiftRight(r asm.Reg, distance asm.Imm) {
 	}
 }
 
-// differences sets to, and the zero flag, so that its lowest set bit marks the first byte where two vectors differ.
-func (g *generator) differences(to asm.Reg, x, y asm.Mem) {
-	g.VMOVDQU(asm.Y0, x)
+// differences sets to, and the zero flag, so that its lowest set bit marks the first byte where YMM0 differs from y.
+func (g *generator) differences(to asm.Reg, y asm.Mem) {
 	g.VPCMPEQB(asm.Y0, asm.Y0, y)
 	g.VPMOVMSKB(to, asm.Y0)
 	g.INCL(to)
 }
 
 // mismatch sets RAX to the offset of the first byte that differs between two addresses, or to something not below size if
-// none of the first size bytes does. It changes R12 and R13.
-func (g *generator) mismatch(x, y, size asm.Reg) {
+// none of the first size bytes does. With widen, x holds Latin-1 that is compared as UTF-16. It changes R12 and R13.
+func (g *generator) mismatch(x, y, size asm.Reg, widen bool) {
 	const mask, lastVector = r12, r13
-	compare := func() { g.differences(mask, asm.Indexed(x, rax, 1, 0), asm.Indexed(y, rax, 1, 0)) }
+	compare := func() {
+		if widen {
+			g.RORXQ(mask, rax, asm.Imm(1))
+			g.VPMOVZXBW(asm.Y0, asm.Indexed(x, mask, 1, 0))
+		} else {
+			g.VMOVDQU(asm.Y0, asm.Indexed(x, rax, 1, 0))
+		}
+		g.differences(mask, asm.Indexed(y, rax, 1, 0))
+	}
 	last, found := g.NewLabel(), g.NewLabel()
 	g.XORL(rax, rax)
 	g.CMPQ(size, asm.Imm(vectorSize))
@@ -91,7 +98,7 @@ func (g *generator) equal(shift asm.Imm) {
 	g.shiftLeft(rdx, shift)
 	g.elements(rdi, rdi)
 	g.elements(rsi, rsi)
-	g.mismatch(rdi, rsi, rdx)
+	g.mismatch(rdi, rsi, rdx, false)
 	g.VZEROUPPER()
 	g.CMPQ(rax, rdx)
 	g.returnIf(asm.AboveEqual)
@@ -107,7 +114,7 @@ func (g *generator) compareStrings(u unit) {
 	g.CMOVLLT(size, rax)
 	g.elements(rdi, rdi)
 	g.elements(rsi, rsi)
-	g.mismatch(rdi, rsi, size)
+	g.mismatch(rdi, rsi, size, false)
 	if u == 2 {
 		g.SARL(excess, asm.Imm(1))
 		g.ANDL(rax, asm.Imm(-2))
@@ -135,7 +142,8 @@ func (g *generator) vectorizedMismatch() {
 	})
 	atX, atY := asm.Indexed(x, rax, 1, 0), asm.Indexed(y, rax, 1, 0)
 	g.repeat(size, vectorSize, func() {
-		g.differences(mask, atX, atY)
+		g.VMOVDQU(asm.Y0, atX)
+		g.differences(mask, atY)
 		g.TZCNTL(mask, mask)
 		g.JumpIf(asm.NoCarry, found)
 		g.ADDQ(rax, asm.Imm(vectorSize))
@@ -208,24 +216,27 @@ func (g *generator) indexOfChar(u unit) {
 
 // indexOfString is (byte[] value, int count, byte[] wanted, int wantedCount, int from). It compares in full only where both
 // the first and the last character match.
-func (g *generator) indexOfString(u unit) {
+func (g *generator) indexOfString(u, wantedUnit unit) {
 	const text, limit, wanted, size, at, candidates, place, start = rdi, rsi, rdx, rcx, r8, r9, r10, r11
 	g.needCharacters(u, text, limit)
-	g.needCharacters(u, wanted, size)
+	g.needCharacters(wantedUnit, wanted, size)
 	g.TESTL(size, size)
 	g.fallBackIf(asm.Zero)
 	g.CMPL(at, limit)
 	g.fallBackIf(asm.Above)
 	g.elements(text, text)
 	g.elements(wanted, wanted)
+	for i, character := range [...]asm.Mem{asm.At(wanted, 0), asm.Indexed(wanted, size, uint8(wantedUnit), -int32(wantedUnit))} {
+		g.Emit(wantedUnit.load(), rax, character)
+		g.VMOVD(asm.X0, rax)
+		g.Emit(u.pick(asm.VPBROADCASTB, asm.VPBROADCASTW), asm.Y2+asm.YMM(i), asm.X0)
+	}
 	for _, r := range [...]asm.Reg{limit, size, at} {
 		g.shiftLeft(r, u.shift())
 	}
 	g.SUBQ(limit, size) // the last offset where a match can start
-	broadcast, compare := u.pick(asm.VPBROADCASTB, asm.VPBROADCASTW), u.pick(asm.VPCMPEQB, asm.VPCMPEQW)
-	g.Emit(broadcast, asm.Y2, asm.At(wanted, 0))
-	g.Emit(broadcast, asm.Y3, asm.Indexed(wanted, size, 1, -int32(u)))
 	g.LEAQ(rbx, asm.Indexed(text, size, 1, -int32(u)))
+	compare := u.pick(asm.VPCMPEQB, asm.VPCMPEQW)
 	none, test, advance := g.NewLabel(), g.NewLabel(), g.NewLabel()
 	g.Jump(test)
 
@@ -235,7 +246,7 @@ func (g *generator) indexOfString(u unit) {
 	g.CMPQ(start, limit)
 	g.JumpIf(asm.Greater, none)
 	g.LEAQ(place, asm.Indexed(text, start, 1, 0))
-	g.mismatch(place, wanted, size)
+	g.mismatch(wanted, place, size, wantedUnit != u)
 	g.CMPQ(rax, size)
 	g.JumpIf(asm.AboveEqual, g.Cold(func() {
 		g.shiftRight(start, u.shift())

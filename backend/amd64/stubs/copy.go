@@ -31,7 +31,9 @@ func (g *generator) copyRefs() {
 	g.Jump(g.stubs[layout.StubCopy])
 }
 
-func fromEnd(start asm.Reg, distance int32) asm.Mem { return asm.Indexed(start, copySize, 1, -distance) }
+func fromEnd(start asm.Reg, distance int32) asm.Mem {
+	return asm.Indexed(start, copySize, 1, -distance)
+}
 
 // copy moves a short run as its first and last parts, which overlap, loading both before it stores either.
 func (g *generator) copy() {
