@@ -23,7 +23,7 @@ func Fail(class, format string, args ...any) {
 	panic(&Error{class, fmt.Sprintf(format, args...)})
 }
 
-// Catch, when deferred, stores the error of a [Fail] in *err. It lets any other panic pass.
+// Catch stores the error of a [Fail] in *err, and must be deferred. It lets any other panic pass.
 func Catch(err *error) {
 	switch cause := recover().(type) {
 	case nil:

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	. "cortado/frontend/bytecode" //nolint:staticcheck // the cases read as assembly
+	. "cortado/frontend/bytecode" // so that the cases read as assembly
 	"cortado/frontend/classfile"
 )
 
