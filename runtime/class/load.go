@@ -271,8 +271,32 @@ func (s *System) CheckPackageAccess(t *thread.Thread, from *layout.Class, l *lay
 	if l == s.boot || !s.guarded() || from == nil || s.DomainOf(from) == nil || c.Innermost().Is(layout.ClassPrimitive) {
 		return
 	}
+	if c = c.Innermost(); s.DomainOf(c) == s.DomainOf(from) {
+		return
+	}
 	needThread(t)
-	checkPackageAccess.Call(t, thread.Ref(s.LoaderObject(l)), thread.Ref(c.Innermost().MirrorObject()), thread.Ref(s.DomainOf(from)))
+	refusal := t.Try(func() {
+		checkPackageAccess.Call(t, thread.Ref(s.LoaderObject(l)), thread.Ref(c.MirrorObject()), thread.Ref(s.DomainOf(from)))
+	})
+	if refusal != nil && !s.domainHasResolved(from, l, c) {
+		t.ThrowObject(refusal)
+	}
+}
+
+// domainHasResolved reports whether some class of l in the protection domain of from has already resolved c.
+// A domain keeps the access that it once had, whatever the policy has become.
+func (s *System) domainHasResolved(from *layout.Class, l *layout.Loader, c *layout.Class) bool {
+	for _, other := range s.All() {
+		if other.Loader.Get() != l || other.Mirror == 0 || s.DomainOf(other) != s.DomainOf(from) {
+			continue
+		}
+		for index, tag := range other.Pool.Tags.Slice() {
+			if tag == classfile.TagClass && ResolvedClass(other, uint16(index)) == c {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // LoadType returns the class of a field descriptor, or of "V", that occurs in the class from.

@@ -22,7 +22,7 @@ public class Management {
         for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
             ((NotificationEmitter) collector).addNotificationListener((notification, unused) -> {
                 var info = GarbageCollectionNotificationInfo.from((CompositeData) notification.getUserData());
-                if (info.getGcCause().equals("System.gc()")) events.add(info.getGcAction() + " " + (info.getGcInfo().getId() == collector.getCollectionCount()));
+                if (info.getGcCause().equals("System.gc()")) events.add(info.getGcAction() + " " + (info.getGcInfo().getId() == collector.getCollectionCount() && (Integer) info.getGcInfo().get("GcThreadCount") > 0));
             }, null, null);
         }
         System.gc();

@@ -55,7 +55,7 @@ var Natives = [...]thread.Native{
 		return 0
 	}},
 	{Key: "com/sun/management/internal/GcInfoBuilder.fillGcAttributeInfo(Ljava/lang/management/GarbageCollectorMXBean;I[Ljava/lang/String;[C[Ljava/lang/String;)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		describeExtraAttributes()
+		describeExtraAttributes(t, a.Slot(0).Object(t), a.Slot(1).Int(), t.Handle(a.Slot(2).Object(t)), t.Handle(a.Slot(3).Object(t)), t.Handle(a.Slot(4).Object(t)))
 		return 0
 	}},
 	{Key: "com/sun/management/internal/GcInfoBuilder.getLastGcInfo0(Ljava/lang/management/GarbageCollectorMXBean;I[Ljava/lang/Object;[C[Ljava/lang/management/MemoryUsage;[Ljava/lang/management/MemoryUsage;)Lcom/sun/management/GcInfo;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"cortado/frontend/bytecode"
+	"cortado/runtime/class"
 	"cortado/runtime/heap"
 	"cortado/runtime/layout"
 	"cortado/runtime/thread"
@@ -32,13 +34,19 @@ var (
 	clearSensor   = thread.Method{Class: sensorClass, Name: "clear", Descriptor: "(I)V"}
 )
 
-// A GcInfo has no attributes beyond the standard ones.
+// A GcInfo has one attribute beyond the standard ones, as on HotSpot.
 //
 //cortado:native com/sun/management/internal/GcInfoBuilder.getNumGcExtAttributes(Ljava/lang/management/GarbageCollectorMXBean;)I
-func extraAttributeCount() int32 { return 0 }
+func extraAttributeCount() int32 { return 1 }
 
 //cortado:native com/sun/management/internal/GcInfoBuilder.fillGcAttributeInfo(Ljava/lang/management/GarbageCollectorMXBean;I[Ljava/lang/String;[C[Ljava/lang/String;)V
-func describeExtraAttributes() {}
+func describeExtraAttributes(t *thread.Thread, _ *layout.Object, _ int32, names, types, descriptions thread.Handle) {
+	layout.Elements[uint16](types.Get())[0] = 'I'
+	name := t.NewString("GcThreadCount")
+	names.Get().SetAt(0, name)
+	description := t.NewString("Number of GC threads")
+	descriptions.Get().SetAt(0, description)
+}
 
 //cortado:native com/sun/management/internal/GcInfoBuilder.getLastGcInfo0(Ljava/lang/management/GarbageCollectorMXBean;I[Ljava/lang/Object;[C[Ljava/lang/management/MemoryUsage;[Ljava/lang/management/MemoryUsage;)Lcom/sun/management/GcInfo;
 func lastCollection(t *thread.Thread, this thread.Handle, collector *layout.Object, _ int32, _, _, _, _ *layout.Object) *layout.Object {
@@ -55,7 +63,8 @@ func describeCollection(t *thread.Thread, builder thread.Handle, totals heap.Tot
 		all := withNonHeap(t.VM, inHeap)
 		return t.Handle(t.NewFilledArray(usageArray.Get(t), len(all), func(p int) *layout.Object { return newPoolUsage(t, pool(p), all[p]) }))
 	}
-	before, after, extra := array(c.Before), array(c.After), t.Handle(newArray(t, &objectArray, nil))
+	workers := t.Handle(class.Box(t, bytecode.Int, thread.Int(int32(t.VM.Heap.Config().Workers))))
+	before, after, extra := array(c.Before), array(c.After), t.Handle(newArray(t, &objectArray, []thread.Handle{workers}))
 	start := c.Start.Sub(started(t))
 	return newGcInfo.New(t, builder.Value(), thread.Long(int64(totals.Count)), thread.Long(start.Milliseconds()),
 		thread.Long((start + c.Duration).Milliseconds()), before.Value(), after.Value(), extra.Value())
