@@ -31,7 +31,7 @@ var accepted = [...]struct{ names, effect string }{
 	},
 	{
 		"TieredCompilation TieredStopAtLevel Tier* CompileThresholdScaling OmitStackTraceInFastThrow OptimizeStringConcat " +
-			"DontCompileHugeMethods InlineSmallCode LoopUnrollLimit AutoBoxCacheMax UseCountedLoopSafepoints " +
+			"DontCompileHugeMethods InlineSmallCode MaxRecursiveInlineLevel LoopUnrollLimit AutoBoxCacheMax UseCountedLoopSafepoints " +
 			"GuaranteedSafepointInterval UseDynamicNumberOfCompilerThreads UseJVMCICompiler EnableJVMCI",
 		"there is one compiler, and exceptions always have their stack traces",
 	},

@@ -52,7 +52,6 @@ const (
 	MaxMetaspaceSize
 	MaxNewSize
 	MaxRAM
-	MaxRecursiveInlineLevel
 	ParallelGCThreads
 	ReservedCodeCacheSize
 	SoftRefLRUPolicyMSPerMB
@@ -124,7 +123,6 @@ var table = [flagCount]row{
 	MaxMetaspaceSize:        {name: "MaxMetaspaceSize", kind: sizeKind, max: math.MaxInt64, help: "metadata, beyond the boot image's, at which no more classes are defined; 0 and the most are 320 MiB"},
 	MaxNewSize:              {name: "MaxNewSize", kind: sizeKind, max: MaxHeap, help: "size of the young space (`-Xmn`); 0 adapts it to the program"},
 	MaxRAM:                  {name: "MaxRAM", kind: sizeKind, max: math.MaxInt64, help: "memory to size the heap by; 0 asks the system"},
-	MaxRecursiveInlineLevel: {name: "MaxRecursiveInlineLevel", kind: intKind, value: 2, max: 16, tunes: true, help: "times a method may be inlined into itself"},
 	ParallelGCThreads:       {name: "ParallelGCThreads", kind: intKind, max: 1024, help: "most collector threads; 0 chooses by CPU count"},
 	ReservedCodeCacheSize:   {name: "ReservedCodeCacheSize", kind: sizeKind, value: 188 << 20, min: 64 << 10, max: 2 << 30, help: "most memory for compiled code and its tables, up to the default"},
 	SoftRefLRUPolicyMSPerMB: {name: "SoftRefLRUPolicyMSPerMB", kind: intKind, value: 1000, max: math.MaxInt32, help: "milliseconds an unused soft reference lives for each free megabyte"},

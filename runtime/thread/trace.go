@@ -116,13 +116,16 @@ func (t *Thread) ThrowPosition(exception *layout.Object) (Position, bool) {
 
 // VisibleFrames returns up to limit of the positions that a stack trace would show now, or all for a negative limit.
 // Another thread may ask while the world is stopped.
-func (t *Thread) VisibleFrames(limit int) []Position {
+func (t *Thread) VisibleFrames(limit int) []Position { return t.Positions(limit, false) }
+
+// Positions is VisibleFrames with the choice of keeping the hidden frames.
+func (t *Thread) Positions(limit int, withHidden bool) []Position {
 	var positions []Position
 	for f := range t.Frames {
 		if len(positions) == limit {
 			break
 		}
-		if !f.Method.Is(layout.MethodHidden) {
+		if withHidden || !f.Method.Is(layout.MethodHidden) {
 			positions = append(positions, f.Position)
 		}
 	}

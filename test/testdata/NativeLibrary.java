@@ -13,7 +13,6 @@ public class NativeLibrary {
     static native int sum_of(int[] array, int start, int length);
     static native String lastOf(int count);
     static native void visit();
-    static native int crash();
     static native void absent();
 
     static Object list(byte b, float f, long j, char c, double d, Object o, boolean z, short s) {
@@ -27,7 +26,6 @@ public class NativeLibrary {
 
     public static void main(String[] args) throws Exception {
         System.loadLibrary("nativelibrary");
-        if (args.length > 0) crash();
         System.out.println(twice(21));
         for (int form = 0; form < 3; form++) {
             System.out.println(echo(form, (byte) -2, 1.5f, 1L << 40, '\uffff', -0.25, form == 1 ? null : "o", true, (short) -3));

@@ -100,12 +100,14 @@ func getThreads(t *thread.Thread) *layout.Object {
 	return t.NewFilledArray(threadArray.Get(t), len(alive), func(i int) *layout.Object { return alive[i].Get() })
 }
 
+// As on HotSpot, these traces keep the hidden frames.
+//
 //cortado:native java/lang/Thread.dumpThreads([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;
 func dumpThreads(t *thread.Thread, threads thread.Handle) *layout.Object {
 	traces := make([][]thread.Position, threads.Get().Len())
 	t.StopTheWorld(func() {
 		for i := range traces {
-			traces[i] = traceOf(t, threads.Get().At(i))
+			traces[i] = traceOf(t, threads.Get().At(i), true)
 		}
 	})
 	return t.NewFilledArray(traceArray.Get(t), len(traces), func(i int) *layout.Object { return newTraceOrNull(t, traces[i]) })
@@ -114,12 +116,12 @@ func dumpThreads(t *thread.Thread, threads thread.Handle) *layout.Object {
 //cortado:native java/lang/Thread.getStackTrace0()Ljava/lang/Object;
 func getStackTrace(t *thread.Thread, this thread.Handle) *layout.Object {
 	var trace []thread.Position
-	t.StopTheWorld(func() { trace = traceOf(t, this.Get()) })
+	t.StopTheWorld(func() { trace = traceOf(t, this.Get(), false) })
 	return newTraceOrNull(t, trace)
 }
 
 // traceOf returns the frames of a live platform thread or a mounted virtual one, or else nil. The world is stopped.
-func traceOf(t *thread.Thread, o *layout.Object) []thread.Position {
+func traceOf(t *thread.Thread, o *layout.Object, withHidden bool) []thread.Position {
 	target := t.Find(o)
 	for other := range t.VM.Threads {
 		if target != nil {
@@ -132,7 +134,7 @@ func traceOf(t *thread.Thread, o *layout.Object) []thread.Position {
 	if target == nil {
 		return nil
 	}
-	trace := append([]thread.Position{}, target.VisibleFrames(-1)...)
+	trace := append([]thread.Position{}, target.Positions(-1, withHidden)...)
 	t.Keep(trace)
 	return trace
 }

@@ -196,9 +196,6 @@ func describe(t *thread.Thread, this thread.Handle, pid id) {
 	words := strings.Split(strings.TrimSuffix(string(text), "\x00"), "\x00")
 	if program = cmp.Or(program, words[0]); program != "" {
 		set(&infoCommand, posix.Decode(t, program))
-		set(&infoCommandLine, posix.Decode(t, strings.Join(append([]string{program}, words[1:]...), " ")))
-	}
-	if len(words) > 1 {
 		set(&infoArguments, posix.DecodeAll(t, words[1:]))
 	}
 }

@@ -70,5 +70,3 @@ void Java_NativeLibrary_visit(JNIEnv *env, jclass c) {
     pthread_create(&thread, NULL, visitor, NULL);
     pthread_join(thread, NULL);
 }
-
-jint Java_NativeLibrary_crash(JNIEnv *env, jclass c) { return *(volatile jint *) 8; }

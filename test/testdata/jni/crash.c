@@ -1,0 +1,1 @@
+int Java_NativeCrash_crash(void) { return *(volatile int *) 8; }
