@@ -77,8 +77,7 @@ func callerAt(t *thread.Thread, depth int) string {
 
 // isPlain reports whether nothing can come between the JDK's loaders and the files that they read.
 func (s *System) isPlain() bool {
-	o := s.vm.Options
-	return !s.guarded() && len(o.BootAppend)+len(o.Agents) == 0 && s.Hooks.Transform == nil
+	return !s.guarded() && s.Hooks.Transform == nil && len(s.vm.Options.BootAppend) == 0
 }
 
 // describeElement returns what one of URLClassPath's loaders reads, or nil if it is neither a plain folder nor a plain jar.

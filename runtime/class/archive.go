@@ -120,9 +120,9 @@ func (b *builder) adopt(content uint64) *layout.Class {
 }
 
 // mayArchive reports whether the class that is about to be built can be of use to a later run. Code that a security manager
-// distrusts must not reach later runs.
+// distrusts must not reach later runs, nor must an agent's revisions.
 func (b *builder) mayArchive(content uint64) bool {
-	if b.archive == nil || b.guarded() || b.super.Archived == layout.NotArchived {
+	if b.archive == nil || !b.isPlain() || b.super.Archived == layout.NotArchived {
 		return false
 	}
 	for _, each := range b.interfaces {
@@ -190,7 +190,7 @@ func (s *System) Prepare(m *layout.Method, prepare func(*layout.Arena)) {
 
 // defineArchived defines the class that an entry's file would, without that file. It returns nil if the archive cannot.
 func (b *builder) defineArchived(t *thread.Thread, e *layout.ArchivedClass) *layout.Class {
-	if e == nil || e.Class.Get().Name.Get().String() != b.Name {
+	if e == nil || b.Hooks.Transform != nil || e.Class.Get().Name.Get().String() != b.Name {
 		return nil
 	}
 	model := e.Class.Get()

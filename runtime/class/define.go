@@ -60,7 +60,7 @@ func (s *System) Define(t *thread.Thread, d Definition, data []byte) *layout.Cla
 		defer func() { t.ExitMonitor(loader.Get()) }()
 	}
 	c := b.define(t, data)
-	if usual && !inImage && s.isPlain() {
+	if usual && !inImage && d.Loader.Role == layout.LoaderApplication && s.isPlain() {
 		s.learn(t, &d, c)
 	}
 	return c

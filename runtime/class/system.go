@@ -3,6 +3,7 @@ package class
 import (
 	"math/rand/v2"
 	"sync"
+	"unsafe"
 
 	"cortado/frontend/bytecode"
 	"cortado/frontend/classfile"
@@ -101,14 +102,14 @@ func (s *System) Bootstrap(t *thread.Thread) {
 }
 
 func (s *System) makeTables() {
-	const mostMethods = 1 << 16
+	const mostMethods = 1 << 16       // their empty links are the untouched end of the region of Globals, which no image holds
 	s.tables.Identity = rand.Uint64() //nolint:gosec // it tells images apart, and is no secret
 	s.boot = s.newLoader(layout.LoaderBoot)
 	s.tables.Boot.Set(s.boot)
 	s.tables.Loaders.Set(s.boot)
 	s.tables.SymbolArena.Set(s.memory.NewArena())
 	s.tables.NoSupertypes.Set(layout.New[layout.Supertype](s.boot.Arena.Get()))
-	s.tables.NoMethods.Set(&layout.NewSlice[layout.Link[layout.Method]](s.memory.NewArena(), mostMethods)[0])
+	s.tables.NoMethods.Set(layout.At[layout.Link[layout.Method]](s.memory, layout.InterpreterStart-mostMethods*unsafe.Sizeof(s.tables.NoMethods)))
 	base := layout.New[layout.Module](s.boot.MutableArena.Get())
 	base.Name.Set(s.Symbol(javaBase))
 	base.Loader.Set(s.boot)

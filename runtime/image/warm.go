@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"cortado/runtime/class"
+	"cortado/runtime/heap"
 	"cortado/runtime/layout"
 	"cortado/runtime/options"
 	"cortado/runtime/thread"
@@ -26,7 +27,8 @@ const (
 	// launches is how often the warm-up's main class is loaded, enough for the JDK's class loading to be compiled.
 	launches = 2 * TrainingThreshold
 	// rehearsalInterval is the number of launches for each rehearsal, which should be profiled but not compiled.
-	rehearsalInterval = 50
+	rehearsalInterval    = 50
+	launchesPerUnloading = 16
 	// TrainingThreshold is the CompileThreshold of a VM that is to be saved.
 	TrainingThreshold = 100
 )
@@ -65,6 +67,9 @@ func (p *Plan) Warm(t *thread.Thread) error {
 		launch(t, [...]string{folder, jar}[i%2], func(*layout.Class) {})
 		if i%rehearsalInterval == 0 {
 			p.rehearse(t)
+		}
+		if i%launchesPerUnloading == 0 { // or the image would hold the room of all those loaders
+			t.Collect(heap.CauseMetadata)
 		}
 	}
 	freeBuffers.Call(t) // they are in C's heap
