@@ -7,6 +7,7 @@ import javax.crypto.Cipher;
 import javax.crypto.spec.*;
 
 // Digests and ciphers over many lengths, fed in uneven pieces.
+// releases: all
 public class IntrinsicCiphers {
     static final Random random = new Random(3);
 

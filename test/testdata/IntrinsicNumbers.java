@@ -3,6 +3,7 @@ import java.util.*;
 import java.util.function.*;
 
 // Big numbers of awkward lengths, and the elementary functions against StrictMath.
+// releases: all
 public class IntrinsicNumbers {
     static final Random random = new Random(2);
 

@@ -1,6 +1,7 @@
 import java.lang.reflect.*;
 
 // Clocks, lock queries and caller checks, in loops hot enough to be compiled.
+// releases: all
 public class IntrinsicSystem {
     static class Vault {
         static int read(Field field) throws Exception {

@@ -5,6 +5,7 @@ import java.util.*;
 // Strings and arrays at every length around the vector size, with and without vectors.
 // run: {main}
 // run: -XX:UseAVX=0 {main}
+// releases: all
 public class IntrinsicText {
     static final Random random = new Random(1);
     static final Map<String, Long> sums = new TreeMap<>();

@@ -57,6 +57,13 @@ func (g *generator) inflate(target holder) {
 	g.returnFromVectors()
 }
 
+const lastLatin1, lastASCII = 0xff, 0x7f
+
+// compress is StringUTF16's. It was all or nothing until the JDK update that added coderFromArrayLen.
+func (g *generator) compress(source holder) {
+	g.narrow(source, lastLatin1, g.method.Holder.Get().DeclaredMethod("coderFromArrayLen", "([BI)B") == nil)
+}
+
 // narrow stores UTF-16 characters as bytes up to the first above a limit, and returns how many that was or, if allOrNothing
 // is set and there was such a character, zero.
 func (g *generator) narrow(source holder, limit uint16, allOrNothing bool) {

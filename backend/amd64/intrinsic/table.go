@@ -87,7 +87,6 @@ func textRoutine(key string) emitter {
 }
 
 func codingRoutine(key string) emitter {
-	const latin1, ascii = 0xff, 0x7f
 	switch key {
 	case "java/lang/StringLatin1.inflate([BI[CII)V":
 		return with((*generator).inflate, chars)
@@ -98,15 +97,15 @@ func codingRoutine(key string) emitter {
 	case "java/lang/StringUTF16.getChars([BII[CI)V":
 		return (*generator).getChars
 	case "java/lang/StringUTF16.compress([CI[BII)I":
-		return func(g *generator) { g.narrow(chars, latin1, true) }
+		return with((*generator).compress, chars)
 	case "java/lang/StringUTF16.compress([BI[BII)I":
-		return func(g *generator) { g.narrow(utf16Bytes, latin1, true) }
+		return with((*generator).compress, utf16Bytes)
 	case "java/lang/StringCoding.implEncodeISOArray([BI[BII)I":
-		return func(g *generator) { g.narrow(utf16Bytes, latin1, false) }
+		return func(g *generator) { g.narrow(utf16Bytes, lastLatin1, false) }
 	case "sun/nio/cs/ISO_8859_1$Encoder.implEncodeISOArray([CI[BII)I":
-		return func(g *generator) { g.narrow(chars, latin1, false) }
+		return func(g *generator) { g.narrow(chars, lastLatin1, false) }
 	case "java/lang/StringCoding.implEncodeAsciiArray([CI[BII)I":
-		return func(g *generator) { g.narrow(chars, ascii, false) }
+		return func(g *generator) { g.narrow(chars, lastASCII, false) }
 	}
 	return nil
 }
