@@ -173,7 +173,7 @@ func testProcessIsFresh(u *user) {
 	for _, setting := range []struct{ folder, env, flags string }{
 		{secret, "FACT=" + secret + " TZ=Asia/Tokyo", "-Xmx32m -Djava.io.tmpdir=. -Duser.home=/" + secret + " -Dmine=" + secret},
 		{"second", "TZ=Europe/Paris LD_LIBRARY_PATH=/opt", "-XX:MaxDirectMemorySize=50m -Duser.name=someone"},
-		{"third", "LC_ALL=C", "-XX:ActiveProcessorCount=5 -Duser.language=de"},
+		{"third", "LC_ALL=C", "-XX:ActiveProcessorCount=5 -Duser.language=de --add-opens=java.base/java.lang=ALL-UNNAMED"},
 	} {
 		u.folder, u.env = filepath.Join(u.TempDir(), setting.folder), strings.Fields(setting.env)
 		u.must(os.Mkdir(u.folder, 0o700))
@@ -232,6 +232,9 @@ func testCacheOptions(u *user) {
 	u.expectLog("-Djava.security.manager=allow Sums", `booting the JDK: the boot depends on java.security.manager`)
 	if output := u.java("-Xlog:cache -XX:-UseWarmCache Sums"); !strings.Contains(output, "mapped") || strings.Contains(output, "warm cache") {
 		u.Error(output)
+	}
+	for range 2 {
+		u.expectLog("--add-opens=no.such/x=ALL-UNNAMED Sums", `WARNING: Unknown module`)
 	}
 	if info := u.java("--cache-info"); !strings.Contains(info, ".image") || !strings.Contains(info, "run-Sums") {
 		u.Error(info)

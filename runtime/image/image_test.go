@@ -26,7 +26,7 @@ func TestOptionsThatRuleOutAnImage(t *testing.T) {
 	for flags, usable := range map[string]bool{
 		"-Xmx64m -Xss2m -ea -ea:com.example... -Dx.y=1 -XX:+VerifyJIT": true,
 		"-esa": false, "-ea:java.util...": false, "-Xrs": false, "-verbose:class": false, "-Xcomp": false, "-Xshare:off": false,
-		"--add-opens=java.base/java.lang=ALL-UNNAMED": false, "-Xbootclasspath/a:x": false,
+		"--add-opens=java.base/java.lang=ALL-UNNAMED": true, "--module-path=x": false, "-Xbootclasspath/a:x": false,
 	} {
 		o, err := options.Parse(strings.Fields(flags)...)
 		if err != nil {

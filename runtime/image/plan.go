@@ -92,7 +92,9 @@ func (p *Plan) sortProperties(platform map[string]string) {
 		delete(platform, name)
 	}
 	for _, property := range p.options.Properties {
-		if isKeyed(property.Key) {
+		if option := options.RepeatableModuleOption(property.Key); option != "" {
+			p.arguments = append(p.arguments, option+"="+property.Value)
+		} else if isKeyed(property.Key) {
 			p.arguments = append(p.arguments, "-D"+property.Key+"="+property.Value)
 		} else {
 			p.fresh = append(p.fresh, property)
@@ -175,7 +177,11 @@ func (p *Plan) build() error {
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains([]string{"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "CLASSPATH", "TMPDIR"}, name)
 	})
-	if output, err := builder.CombinedOutput(); err != nil {
+	output, err := builder.CombinedOutput()
+	if err == nil && len(output) > 0 {
+		err = errors.New("the boot has something to say") // which each run must say
+	}
+	if err != nil {
 		if builder.ProcessState != nil && builder.ProcessState.Exited() { // rather than having been killed
 			_ = p.Folder.Write(p.name, p.key, func(io.Writer) error { return nil })
 		}

@@ -15,7 +15,7 @@ import (
 // What the JDK's boot knows of its process is dealt with in one of three ways.
 //
 //   - Keyed: each value has an image of its own. These are the JDK, the CPU's features, the number of processors, what
-//     lang.Platform reports (locale, encodings, kernel) and the properties that isKeyed names.
+//     lang.Platform reports (locale, encodings, kernel), the properties that isKeyed names, and --add-opens and its kin.
 //   - Redone: all other properties are stored again, and the table below repairs each field that was derived from the process.
 //   - Refused: checkOptions and checkProperties make the run boot the JDK itself.
 
@@ -53,6 +53,7 @@ var redoneFields = [...]redone{
 	{"jdk/internal/loader/NativeLibraries$LibraryPaths", "USER_PATHS", redoLibraryPaths},
 	{"java/io/UnixFileSystem", "userDir", redoFiles},
 	{"sun/nio/fs/UnixFileSystem", "defaultDirectory", redoPaths},
+	{"sun/nio/fs/UnixFileSystem", "needToResolveAgainstDefaultDirectory", nil},
 	{"jdk/internal/loader/BuiltinClassLoader", "ucp", redoClassPath},
 	{"jdk/internal/misc/VM", "directMemory", redoDirectMemory},
 	{"jdk/internal/jimage/ImageReaderFactory", "readers", redoModulesFile},
@@ -73,6 +74,7 @@ var neverInitialized = [...]string{
 
 // checkCaching refuses a run that must use nothing from the cache.
 func checkCaching(o *options.Options) error {
+	_, upgraded := o.Property("jdk.module.upgrade.path")
 	switch {
 	case !o.Share:
 		return errors.New("the cache is turned off")
@@ -80,7 +82,7 @@ func checkCaching(o *options.Options) error {
 		return errors.New("a program that embeds the VM has no cache")
 	case o.Experiment():
 		return errors.New("an option sets how code is compiled")
-	case len(o.BootAppend)+len(o.PatchModules)+len(o.Agents) > 0:
+	case len(o.BootAppend)+len(o.PatchModules)+len(o.Agents) > 0 || upgraded:
 		return errors.New("an option changes the JDK's classes")
 	}
 	return nil
@@ -97,10 +99,14 @@ func checkOptions(o *options.Options) error {
 		return errors.New("assertions are set in the JDK")
 	case o.Logging(options.LogClassLoad) || o.Bool(options.ReduceSignalUsage):
 		return errors.New("an option concerns the boot")
-	case slices.ContainsFunc(o.Properties, func(p options.Property) bool { return strings.HasPrefix(p.Key, "jdk.module.") }):
-		return errors.New("there is a module option")
+	case slices.ContainsFunc(o.Properties, isAboutOtherModules):
+		return errors.New("a module option goes beyond the JDK's own modules")
 	}
 	return nil
+}
+
+func isAboutOtherModules(p options.Property) bool {
+	return strings.HasPrefix(p.Key, "jdk.module.") && options.RepeatableModuleOption(p.Key) == ""
 }
 
 // checkProperties refuses a property that the image's code may have read. Code that reads one has its key as a literal,

@@ -65,6 +65,11 @@ func (j *JIT) newWorker() *worker {
 	return &worker{jit: j, thread: t, backend: amd64.NewCompiler(j.features)}
 }
 
+// dropStorage lets go of what the worker has kept from earlier compilations.
+func (w *worker) dropStorage() {
+	w.translator, w.function, w.backend = translate.Translator{}, ssa.Func{}, amd64.NewCompiler(w.jit.features)
+}
+
 // holding runs work while the worker holds the VM. Work that runs out of memory is abandoned.
 func (w *worker) holding(work func()) { _ = w.thread.Run(work) }
 
@@ -75,7 +80,7 @@ func (w *worker) run(next func() task) bool {
 		if c.task = next(); c.method == nil {
 			return
 		}
-		w.oracle.open(w, c.method)
+		w.oracle.open(w, c.task)
 		if needless = j.codeFor(c.task) != nil || j.warm.reuse(w.thread, c.task); needless {
 			j.finish(c.task, nil)
 			w.oracle.close()
@@ -111,7 +116,7 @@ func (j *JIT) finish(task task, err error) {
 	queued, refused := task.flags()
 	*queued = false
 	if errors.Is(err, errOutdated) || errors.Is(err, errFull) {
-		j.reprofile(task.method)
+		j.reprofile(task)
 	} else if err != nil {
 		*refused = true
 	}
@@ -126,7 +131,7 @@ func (w *worker) compile(c *compilation) (u *unit, err error) {
 	defer func() {
 		if failure := recover(); failure != nil {
 			err = fmt.Errorf("%w: %v\n%s", errBug, failure, debug.Stack())
-			w.translator, w.function, w.backend = translate.Translator{}, ssa.Func{}, amd64.NewCompiler(j.features)
+			w.dropStorage()
 		}
 	}()
 	last := time.Now()

@@ -219,7 +219,7 @@ func (q *inquiry) evaluate(ask question) answer {
 		return q.constant(q.class(subject).MirrorObject())
 	case topicStatic:
 		field := q.field(subject)
-		if !field.Holder.Get().IsInitialized() || field.Reassigned {
+		if !field.Holder.Get().IsInitialized() {
 			return answer{}
 		}
 		return q.loadField(field.Holder.Get().MirrorObject(), field)
@@ -277,6 +277,9 @@ func unlessZero(a answer) answer {
 }
 
 func (q *inquiry) loadField(o *layout.Object, field *layout.Field) answer {
+	if field.Reassigned {
+		return answer{}
+	}
 	a := q.load(o, field.Offset, field.Kind)
 	if !field.Access.Has(layout.AccFinal) {
 		return unlessZero(a)

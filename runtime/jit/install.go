@@ -167,7 +167,7 @@ func (j *JIT) retire(code *layout.Code, why string) bool {
 	if j.warm != nil {
 		j.warm.retired[code.Number] = true
 	}
-	j.reprofile(m)
+	j.reprofile(task{m, int(code.Loop)})
 	j.report.retired(code, why)
 	return true
 }
@@ -201,6 +201,9 @@ func (j *JIT) compiledFrames(yield func(*thread.Thread, *thread.Activation) bool
 
 // redefined gives up all code, since any of it may have inlined a method that has been replaced. The world is stopped.
 func (j *JIT) redefined() {
+	if j.warm != nil {
+		j.warm.redefined = true
+	}
 	var all []*layout.Code
 	for code := j.vm.Globals.CodeCache.All.Get(); code != nil; code = code.Next.Get() {
 		all = append(all, code)

@@ -11,14 +11,17 @@ import (
 // not logged: the code that is made for it works whatever the answer becomes.
 type oracle struct {
 	inquiry
-	worker   *worker
-	history  *layout.History // of the method being compiled
-	answers  map[question]answer
-	profiles map[*layout.Method]savedProfile
-	log      []fact
+	worker      *worker
+	history     *layout.History // of the method being compiled
+	retirements int             // of the task
+	answers     map[question]answer
+	profiles    map[*layout.Method]savedProfile
+	log         []fact
 }
 
-func (o *oracle) open(w *worker, m *layout.Method) {
+func (o *oracle) open(w *worker, k task) {
+	m := k.method
+	o.retirements = int(*k.retirements())
 	o.inquiry.open(w.jit, w.thread)
 	o.keep(m.Holder.Get())
 	o.worker, o.history, o.log = w, historyOf(m), o.log[:0]

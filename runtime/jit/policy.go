@@ -21,12 +21,11 @@ const (
 	// longLoop is the number of back edges in each call above which a running loop is worth compiling by itself.
 	longLoop = 1000
 	// The calls and back edges for which a method is profiled again after its code was given up for the first time.
-	// They double with each retirement, up to maxBackOff times.
+	// They double with each retirement, up to so many times. A method with a series of loops loses the code of each at its end.
 	reprofileCalls, reprofileBackEdges = 100, 2000
-	maxBackOff                         = 10
-	// After cautiousAfter retirements a method is compiled without bets; after refuseAfter it stays interpreted.
-	cautiousAfter = 12
-	refuseAfter   = 200
+	maxBackOff, maxLoopBackOff         = 10, 5
+	// After so many retirements, code is compiled without betting on the profile, then without any bet, then not at all.
+	distrustAfter, cautiousAfter, refuseAfter = 12, 40, 200
 	// maxRetargets is how often a method's code may be lost to a changed call site before it stops folding call sites.
 	maxRetargets = 4
 )
@@ -85,7 +84,7 @@ func (j *JIT) SetThresholds(calls, backEdges int) {
 			j.arm(m, j.policy.calls, j.policy.backEdges)
 		}
 		if h := m.History.Get(); h != nil {
-			h.Retirements = 0
+			h.Retirements, h.LoopRetirements = 0, 0
 		}
 	}
 }
@@ -189,6 +188,14 @@ func (k task) flags() (queued, refused *bool) {
 	return &h.LoopQueued, &h.LoopRefused
 }
 
+// retirements returns the count of how often code for a task, or for another loop of its method, has been given up.
+func (k task) retirements() *uint16 {
+	if k.loop == layout.NoLoop {
+		return &historyOf(k.method).Retirements
+	}
+	return &historyOf(k.method).LoopRetirements
+}
+
 func (j *JIT) claim(task task) bool {
 	m := task.method
 	queued, refused := task.flags()
@@ -197,22 +204,22 @@ func (j *JIT) claim(task task) bool {
 	if *queued || *refused || j.codeFor(task) != nil {
 		return false
 	}
-	*refused = historyOf(m).Retirements >= refuseAfter || j.interpreter.HasOwnEntry(m) || m.Is(layout.MethodPrivileged|layout.MethodReplaced) ||
+	*refused = *task.retirements() >= refuseAfter || j.interpreter.HasOwnEntry(m) || m.Is(layout.MethodPrivileged|layout.MethodReplaced) ||
 		!j.options.MayCompile(m.Holder.Get().Name.Get().String(), m.Name.Get().String())
 	*queued = !*refused
 	return *queued
 }
 
 // reprofile sends a method whose code was given up back to the interpreter for a while.
-func (j *JIT) reprofile(m *layout.Method) {
-	h, profile := historyOf(m), m.Profile.Get()
-	backOff := min(h.Retirements, maxBackOff)
-	h.Retirements = min(h.Retirements+1, refuseAfter)
+func (j *JIT) reprofile(lost task) {
+	m, profile, count := lost.method, lost.method.Profile.Get(), lost.retirements()
+	backOff := min(*count, maxBackOff)
+	*count = min(*count+1, refuseAfter)
 	calls := min(j.policy.calls, reprofileCalls) << backOff
 	if profile.CallsLeft <= j.policy.calls { // a loop's code has gone, and the method is still counting
 		calls = max(profile.CallsLeft, 1)
 	}
-	j.arm(m, calls, min(j.policy.backEdges, reprofileBackEdges)<<backOff)
+	j.arm(m, calls, min(j.policy.backEdges, reprofileBackEdges)<<min(backOff, maxLoopBackOff))
 }
 
 // trapAt returns the count of deoptimisations for a reason at a bytecode, or nil.

@@ -117,7 +117,10 @@ func (o *oracle) Deoptimizations(m *layout.Method, bci int, reason ssa.Reason) i
 	if trap := trapAt(m, bci, reason); trap != nil {
 		count = max(count, int(trap.Count))
 	}
-	return count + max(int(o.history.Retirements)-cautiousAfter, 0)
+	if reason == ssa.ReasonUnreached || reason == ssa.ReasonUnresolved || reason == ssa.ReasonUninitialized || reason == ssa.ReasonTypeProfile {
+		return count + max(o.retirements-distrustAfter, 0)
+	}
+	return count + max(o.retirements-cautiousAfter, 0)
 }
 
 // CompiledSize is part of translate.Profiles.

@@ -32,7 +32,8 @@ type warmCache struct {
 	holds []atomic.Bool   // for each fact: it is true for good
 	epoch uint32
 
-	replays sync.Pool
+	redefined bool
+	replays   sync.Pool
 	additions
 }
 
@@ -178,6 +179,9 @@ func (w *warmCache) saved(m *layout.Method) (index int, found bool) {
 	return w.find(nameOfMethod(m))
 }
 
+// isVoid reports whether an agent has been attached, after which a class may not be what its fingerprint says.
+func (w *warmCache) isVoid() bool { return w.redefined || w.jit.classes.Hooks.Transform != nil }
+
 // offers reports whether there is saved code for m that may yet be installed.
 func (w *warmCache) offers(m *layout.Method) bool {
 	if index, found := w.saved(m); found {
@@ -194,7 +198,7 @@ func (w *warmCache) offers(m *layout.Method) bool {
 // reuse installs the best saved version of a task whose facts all hold now, and reports whether there was one.
 func (w *warmCache) reuse(t *thread.Thread, wanted task) bool {
 	index, found := w.saved(wanted.method)
-	if !found || w.busy[index].Swap(true) {
+	if !found || w.isVoid() || w.busy[index].Swap(true) {
 		return false
 	}
 	defer w.busy[index].Store(false)

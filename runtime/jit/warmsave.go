@@ -125,7 +125,7 @@ func (w *warmCache) save() {
 	w.closed = true
 	w.mu.Unlock()
 	w.explain()
-	if !w.worthSaving() {
+	if !w.worthSaving() || w.isVoid() {
 		return
 	}
 	w.tablesMu.Lock()

@@ -60,7 +60,8 @@ type History struct {
 	CallsDue, BackEdgesDue uint32
 	BackEdgesAtInstall     uint32 // the count when the method last got code. Back edges since then are those of older frames
 	Retirements            uint16 // how often code compiled for it has been given up
-	Retargets              uint8  // how many of those were because a call site changed
+	LoopRetirements        uint16 // and code for its loops
+	Retargets              uint8  // how often either was because a call site changed
 	Queued                 bool   // it is waiting to be compiled, or being compiled
 	LoopQueued             bool   // so is one of its loops
 	Refused                bool   // it stays interpreted

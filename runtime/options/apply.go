@@ -227,6 +227,16 @@ func (o *Options) applyStackSize(argument string) error {
 	return nil
 }
 
+// RepeatableModuleOption returns the option, such as --add-opens, that a numbered jdk.module property stands for, or "".
+func RepeatableModuleOption(key string) string {
+	for _, row := range moduleOptions {
+		if strings.HasSuffix(row.property, ".") && strings.HasPrefix(key, row.property) {
+			return row.option
+		}
+	}
+	return ""
+}
+
 func (o *Options) applyModuleOption(name, value string) error {
 	if name == "--patch-module" {
 		module, path, ok := strings.Cut(value, "=")
