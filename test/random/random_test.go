@@ -31,10 +31,12 @@ const (
 )
 
 var modes = []struct{ name, flags string }{
-	{"profiled", "-Xbatch -XX:CompileThreshold=25 -XX:BackEdgeThreshold=5000"},
-	{"early", "-Xbatch -XX:CompileThreshold=2 -XX:BackEdgeThreshold=20 -XX:UseAVX=2"},
+	{"profiled", "-Xbatch -XX:CompileThreshold=25 -XX:BackEdgeThreshold=2000"},
+	{"early", "-Xbatch -XX:CompileThreshold=2 -XX:BackEdgeThreshold=20 -XX:UseAVX=2 -XX:CompileCommand=compileonly,Random*::*"},
 	{"unprofiled", "-Xcomp -XX:UseAVX=0 -XX:CompileCommand=compileonly,Random*::*"},
 	{"deoptimizing", "-Xbatch -XX:CompileThreshold=10 -XX:+StressDeopt"},
+	{"cold", ""},
+	{"warm", ""}, // reuses the code of the run before
 }
 
 func mustRun(t *testing.T, command *exec.Cmd) {

@@ -136,7 +136,10 @@ func describeCommands(t *thread.Thread, names thread.Handle) *layout.Object {
 
 //cortado:native com/sun/management/internal/DiagnosticCommandImpl.executeDiagnosticCommand(Ljava/lang/String;)Ljava/lang/String;
 func runCommand(t *thread.Thread, line string) string {
-	name, _, _ := strings.Cut(line, " ")
+	name, argument, _ := strings.Cut(line, " ")
+	if name == "help" { // the bean asks this of every command, and offers none if it fails
+		return argument + "\n" + findCommand(t, argument).description + "\n"
+	}
 	return findCommand(t, name).run(t)
 }
 
