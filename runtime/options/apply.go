@@ -113,6 +113,11 @@ func (o *Options) apply(argument string) error {
 	} else if name == "--illegal-access" {
 		return nil // without effect since Java 17
 	}
+	if size := strings.TrimLeft(argument, "-msx"); size != "" && size[0] >= '0' && size[0] <= '9' {
+		if old := strings.TrimSuffix(argument, size); old == "-mx" || old == "-ms" || old == "-ss" {
+			argument = "-X" + argument[1:] // old start scripts still spell them so
+		}
+	}
 	if len(argument) >= len("-Xmx") {
 		switch argument[:4] {
 		case "-Xmx":

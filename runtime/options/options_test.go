@@ -110,3 +110,9 @@ func TestLogToFile(t *testing.T) {
 		t.Errorf("got %q", text)
 	}
 }
+
+func TestOldSpellingsOfSizes(t *testing.T) {
+	if o := parse(t, "-ms16m -mx32m -ss512k"); o.Int(InitialHeapSize) != 16<<20 || o.MaxHeapSize() != 32<<20 || o.StackSize() != 512<<10 {
+		t.Errorf("got %d, %d and %d", o.Int(InitialHeapSize), o.MaxHeapSize(), o.StackSize())
+	}
+}
