@@ -16,15 +16,14 @@ import (
 // StringConcatHelper. Sites whose arguments are of the same kinds share a class. Each has its own instance as its appendix,
 // whose final fields hold the text before each argument, the text after the last, and the measure of those.
 const (
-	helperClass   = "java/lang/StringConcatHelper"
-	concatPrefix  = "java/lang/String$$Concat$"
-	measureField  = "measure" // the length, with bit 32 set if some character is not Latin-1
-	wideMeasure   = 1 << 32
-	suffixMark    = "$"
-	argumentMark  = '\x01'
-	constantMark  = '\x02'
-	mostSlots     = 200
-	lastNullTexts = 21 // later releases' helpers take "" for no text
+	helperClass  = "java/lang/StringConcatHelper"
+	concatPrefix = "java/lang/String$$Concat$"
+	measureField = "measure" // the length, with bit 32 set if some character is not Latin-1
+	wideMeasure  = 1 << 32
+	suffixMark   = "$"
+	argumentMark = '\x01'
+	constantMark = '\x02'
+	mostSlots    = 200
 )
 
 func textField(i int) string { return "text" + strconv.Itoa(i) }
@@ -69,7 +68,7 @@ func (s *site) concatenation() class.Linkage {
 		if i < len(kinds) {
 			measure += int64(length)
 		}
-		if text != "" || s.Path().JDK.Release > lastNullTexts {
+		if text != "" || !t.VM.Release.ConcatTakesNull {
 			value := t.NewString(text)
 			layout.RefOffset(c.Fields.Slice()[i].Offset).Set(appendix.Get(), value)
 		}

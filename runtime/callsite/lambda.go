@@ -196,10 +196,9 @@ func (l *lambda) convert(from, to *layout.Class) {
 }
 
 func (l *lambda) link() class.Linkage {
-	const lastNumbered = 20 // later releases leave the serial number to the hidden class's suffix
 	l.check()
 	name := l.from.Name.Get().String() + "$$Lambda"
-	if l.Path().JDK.Release <= lastNumbered {
+	if l.thread.VM.Release.NumbersLambdas {
 		name += "$" + strconv.Itoa(int(atomic.AddUint32(&l.thread.VM.Globals.Classes.LambdaSerial, 1)))
 	}
 	l.writer = newWriter(name)

@@ -42,6 +42,9 @@ func (s *System) LookupField(c *layout.Class, name, descriptor string) *layout.F
 // LinkField resolves a reference to a field.
 func (s *System) LinkField(t *thread.Thread, r Reference) *layout.Field {
 	f := r.signature().field(r.Class)
+	if f == nil && s.vm.Release.DescribesMissingFields {
+		throw(t, noSuchField, "Class %s does not have member field '%s %s'", r.Class.JavaName(), bytecode.SourceType(r.Descriptor.String()), r.Name)
+	}
 	if f == nil {
 		throw(t, noSuchField, "%s", r.Name)
 	}

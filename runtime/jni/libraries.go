@@ -52,7 +52,7 @@ func Start(t *thread.Thread, library libc.Library, path string) (version int32) 
 		if onLoad, err := library.Find("JNI_OnLoad"); err == nil {
 			version = b.callHook(t, onLoad, b.javaVM(), 0)
 		}
-		if !isSupported(version) {
+		if !b.isSupported(version) {
 			t.Throwf(linkError, "unsupported JNI version 0x%X required by %s", uint32(version), path)
 		}
 	})

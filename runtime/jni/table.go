@@ -108,6 +108,8 @@ func goFunctions() [numFunctions]function {
 		231: {call.getDirectBufferCapacity, statusError},
 		232: {run: call.getObjectRefType},
 		233: {run: call.getModule},
+		234: {run: call.isVirtualThread},
+		235: {run: call.getStringUTFLengthAsLong},
 
 		foreign.MonitorEnter: {call.monitorEnter, statusError},
 		getField:             {run: call.getObjectField},

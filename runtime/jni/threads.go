@@ -3,16 +3,28 @@ package jni
 import (
 	"slices"
 
+	"cortado/runtime/class"
 	"cortado/runtime/libc"
 	"cortado/runtime/thread"
 )
 
 // versions are the JNI versions that a library may ask for. The first is also that of a library with no JNI_OnLoad.
-var versions = [...]int32{0x10001, 0x10002, 0x10004, 0x10006, 0x10008, 0x90000, 0xa0000}
+var versions = [...]int32{0x10001, 0x10002, 0x10004, 0x10006, 0x10008, 0x90000, 0xa0000, 0x130000, 0x140000, 0x150000, 0x180000}
 
-func isSupported(version int32) bool { return slices.Contains(versions[:], version) }
+func (b *bridge) isSupported(version int32) bool {
+	return version <= b.vm.Release.JNIVersion && slices.Contains(versions[:], version)
+}
 
-func (c call) getVersion() thread.Value { return thread.Int(versions[len(versions)-1]) }
+func (c call) getVersion() thread.Value { return thread.Int(c.vm.Release.JNIVersion) }
+
+func (c call) isVirtualThread() thread.Value {
+	o := c.object(0)
+	return thread.Bool(o != nil && class.IsInstanceOf(o, "java/lang/BaseVirtualThread"))
+}
+
+func (c call) getStringUTFLengthAsLong() thread.Value {
+	return thread.Long(int64(len(thread.ModifiedUTF8(c.t.NonNull(c.object(0))))))
+}
 
 func (c call) monitorEnter() thread.Value {
 	c.t.EnterMonitor(c.t.NonNull(c.object(0)))
@@ -47,7 +59,7 @@ func (c call) getEnv() thread.Value {
 	switch *result = 0; {
 	case c.env == nil:
 		return statusDetached
-	case !isSupported(int32(c.int(1))):
+	case !c.isSupported(int32(c.int(1))):
 		return statusVersion
 	}
 	*result = addressOf(c.env)
@@ -64,7 +76,7 @@ type attachArguments struct {
 func (c call) attach(daemon bool) thread.Value {
 	if c.env == nil {
 		var arguments attachArguments
-		if given := libc.Pointer[attachArguments](c.address(1)); given != nil && isSupported(given.version) {
+		if given := libc.Pointer[attachArguments](c.address(1)); given != nil && c.isSupported(given.version) {
 			arguments = *given
 		}
 		t, err := c.vm.NewThread(0)

@@ -4,7 +4,8 @@ func java21() *Release {
 	r := java17()
 	r.Number = 21
 	r.ThreadHolder, r.LongBufferCapacity, r.Resumable = true, true, false
-	r.BootstrapTakesIndex = false
+	r.BootstrapTakesIndex, r.NumbersLambdas, r.DescribesMissingFields = false, false, true
+	r.JNIVersion = 21 << 16
 	r.MainFinder = "jdk/internal/misc/MainMethodFinder"
 	r.TerminalEncodings = [...]string{"", "stdout_encoding", "stderr_encoding"}
 	const channels = "sun/nio/ch/"

@@ -4,7 +4,8 @@ func java25() *Release {
 	r := java21()
 	r.Number = 25
 	r.UnmountsWithMonitors, r.MirrorHoldsFacts, r.FramesHoldResolvedMethods = true, true, true
-	r.SecurityManager = false
+	r.SecurityManager, r.ConcatTakesNull = false, false
+	r.JNIVersion = 24 << 16
 	r.MainFinder = "jdk/internal/misc/MethodFinder"
 	r.TerminalEncodings[0] = "stdin_encoding"
 	r.SourceLauncher = "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher"

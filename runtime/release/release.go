@@ -27,6 +27,14 @@ type Release struct {
 	LongBufferCapacity bool
 	// Resumable says that runtime/image knows how to resume this release's library from a boot image.
 	Resumable bool
+	// NumbersLambdas says that the name of a lambda's class has a serial number of its own.
+	NumbersLambdas bool
+	// ConcatTakesNull says that the helpers of string concatenation take null, rather than "", for no text.
+	ConcatTakesNull bool
+	// DescribesMissingFields says that a NoSuchFieldError names the class and the type as well as the field.
+	DescribesMissingFields bool
+	// JNIVersion is the latest version of JNI that a library may ask for.
+	JNIVersion int32
 	// MainFinder is the class whose findMainMethod chooses among static and instance main methods, if there is one.
 	MainFinder string
 	// TerminalEncodings are the platform properties for the encodings of standard input, output and error.
@@ -60,6 +68,9 @@ func java17() *Release {
 	return &Release{
 		Number:              17,
 		Resumable:           true,
+		NumbersLambdas:      true,
+		ConcatTakesNull:     true,
+		JNIVersion:          10 << 16,
 		SecurityManager:     true,
 		BootstrapTakesIndex: true,
 		TerminalEncodings:   [...]string{"", "sun_stdout_encoding", "sun_stderr_encoding"},

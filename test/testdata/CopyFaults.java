@@ -1,4 +1,5 @@
 // Each way in which System.arraycopy refuses, and what it has copied by then.
+// releases: all
 import java.util.Arrays;
 
 public class CopyFaults {

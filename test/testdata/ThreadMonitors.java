@@ -1,4 +1,5 @@
 // Monitors under contention and collection, waits that end in each possible way, and misuse.
+// releases: all
 public class ThreadMonitors {
     static int count, turn;
 

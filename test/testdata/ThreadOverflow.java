@@ -1,4 +1,5 @@
 // StackOverflowError follows the stack's size, can be caught at any depth, and leaves locks whole.
+// releases: all
 
 public class ThreadOverflow {
     static int depth;

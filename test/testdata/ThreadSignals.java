@@ -1,4 +1,5 @@
 // A signal runs its Java handler, and SIGTERM runs the shutdown hooks.
+// releases: all
 // status: 143
 import java.util.concurrent.CountDownLatch;
 import sun.misc.Signal;

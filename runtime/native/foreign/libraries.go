@@ -1,8 +1,7 @@
 package foreign
 
 import (
-	"github.com/ebitengine/purego"
-
+	"cortado/runtime/libc"
 	"cortado/runtime/thread"
 )
 
@@ -10,13 +9,13 @@ var libraryHandle = thread.Field[int64]{Class: "jdk/internal/loader/RawNativeLib
 
 //cortado:native jdk/internal/loader/RawNativeLibraries.load0(Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;Ljava/lang/String;)Z
 func openLibrary(t *thread.Thread, library thread.Handle, path string) bool {
-	var handle uintptr
-	t.Blocking(func() { handle, _ = purego.Dlopen(path, purego.RTLD_LAZY) }) // the JDK words the failure
+	var handle libc.Library
+	t.Blocking(func() { handle, _ = libc.Open(path) }) // the JDK words the failure
 	libraryHandle.Set(t, library.Get(), int64(handle))
 	return handle != 0
 }
 
 //cortado:native jdk/internal/loader/RawNativeLibraries.unload0(Ljava/lang/String;J)V
 func closeLibrary(t *thread.Thread, _ string, handle int64) {
-	t.Blocking(func() { _ = purego.Dlclose(uintptr(handle)) }) // there is nobody to tell
+	t.Blocking(func() { _ = libc.Library(handle).Close() }) // there is nobody to tell
 }
