@@ -18,7 +18,7 @@ const (
 
 // loadKey finds the expanded key of an AESCrypt.
 func (g *generator) loadKey(cipher asm.Reg) {
-	g.MOVL(aesKey, masm.Field(cipher, fieldOf(g.needed, "K")))
+	g.MOVL(aesKey, masm.Field(cipher, g.fieldOf(g.needed, "K")))
 	g.needObjects(aesKey)
 	g.MOVL(aesKeyEnd, masm.Field(aesKey, layout.ArrayLength))
 	g.elements(aesKey, aesKey)

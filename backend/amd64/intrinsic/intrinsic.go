@@ -65,6 +65,8 @@ type generator struct {
 	method   *layout.Method
 	globals  *layout.Globals
 	fallback asm.Label
+	// lacksField says that this JDK does not have a field that the routine reads, so the method keeps its own code.
+	lacksField bool
 }
 
 // Generate writes the routine after the stubs and returns its entry. Only one goroutine may do so at a time.
@@ -76,7 +78,9 @@ func (r Routine) Generate(m *layout.Method, env Environment) layout.CodeOffset {
 	g := &generator{needed: env.Needed, method: m, globals: memory.Globals()}
 	g.Assembler = masm.New(env.Features, masm.Installed{Globals: g.globals})
 	g.fallback = g.Cold(func() { g.JumpExternal(asm.External{Offset: uint32(env.Fallback)}) })
-	r.emit(g)
+	if r.emit(g); g.lacksField {
+		return env.Fallback
+	}
 	entry := (g.globals.StubsEnd + entryAlignment - 1) &^ (entryAlignment - 1)
 	g.globals.StubsEnd = entry + layout.CodeOffset(len(g.Install(memory, entry, layout.ForeignStart).Bytes))
 	if r.shared != nil {
@@ -132,15 +136,16 @@ func (g *generator) elementAt(to, array, index asm.Reg, size uint8) {
 }
 
 // field returns the offset of an instance field that the method's class declares or inherits.
-func (g *generator) field(name string) uintptr { return fieldOf(g.method.Holder.Get(), name) }
+func (g *generator) field(name string) uintptr { return g.fieldOf(g.method.Holder.Get(), name) }
 
-func fieldOf(class *layout.Class, name string) uintptr {
+func (g *generator) fieldOf(class *layout.Class, name string) uintptr {
 	for c := class; c != nil; c = c.Super.Get() {
 		if f := c.DeclaredField(name); f != nil {
 			return uintptr(f.Offset)
 		}
 	}
-	panic("this JDK's " + class.JavaName() + " has no field " + name)
+	g.lacksField = true
+	return 0
 }
 
 // returnIf returns whether a condition holds.

@@ -39,7 +39,7 @@ func linkerFor(m *layout.Method) Routine {
 // invokeBasic runs a method handle's lambda form.
 func (g *generator) invokeBasic() {
 	g.MOVL(rax, masm.Field(rdi, g.field("form")))
-	g.MOVL(rax, masm.Field(rax, fieldOf(g.needed, "vmentry")))
+	g.MOVL(rax, masm.Field(rax, g.fieldOf(g.needed, "vmentry")))
 	g.MOVL(masm.Method, masm.Field(rax, uintptr(g.globals.MemberTarget)))
 	g.JumpToMethod()
 }
