@@ -74,6 +74,9 @@ func (c *Compiler) Compile(f *ssa.Func, symbols Symbols, options Options) (*Outp
 			panic(err)
 		}
 	}
+	// Compiled code does not check the lock stack, so a frame is at least as large as the entries that it pushes.
+	const header = 2 * layout.SlotSize
+	c.outgoing = max(c.outgoing, int32(mostLocks(f)*int(layout.LockEntrySize))-header-c.FrameSize)
 	if c.frameSize() >= layout.StackSlack {
 		return nil, ErrFrameTooLarge
 	}
@@ -85,6 +88,20 @@ func (c *Compiler) Compile(f *ssa.Func, symbols Symbols, options Options) (*Outp
 }
 
 func (u *unit) frameSize() int32 { return u.FrameSize + u.outgoing }
+
+// mostLocks returns how many monitors a function may hold at once.
+func mostLocks(f *ssa.Func) (most int) {
+	for _, b := range f.Blocks {
+		for _, v := range b.Values {
+			held := 0
+			for s := v.State; s != nil && v.Op == ssa.OpMonitorEnter; s = s.Parent {
+				held += len(s.Locks())
+			}
+			most = max(most, held)
+		}
+	}
+	return most
+}
 
 // splitCriticalEdges makes room for the moves between blocks. The layout leaves out the blocks that get none.
 func splitCriticalEdges(f *ssa.Func) {

@@ -149,7 +149,8 @@ const LockEntrySize = unsafe.Sizeof(LockEntry{})
 // Locks returns the lock stack, oldest entry first.
 func (t *Thread) Locks() []LockEntry {
 	first := (*LockEntry)(unsafe.Add(unsafe.Pointer(t), ThreadLocks))
-	return unsafe.Slice(first, (uintptr(t.LockEnd)-ThreadLocks)/LockEntrySize)[:(uintptr(t.LockTop)-ThreadLocks)/LockEntrySize]
+	count := (uintptr(t.LockTop) - ThreadLocks) / LockEntrySize
+	return unsafe.Slice(first, max(count+1, (uintptr(t.LockEnd)-ThreadLocks)/LockEntrySize))[:count]
 }
 
 // SetLockCount makes the lock stack n entries deep.

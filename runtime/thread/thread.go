@@ -77,7 +77,7 @@ func (vm *VM) NewThread(stackSize int64) (*Thread, error) {
 	r := &vm.threads
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	mapping, err := r.mapStack(stackReserve + 2*size)
+	mapping, err := r.mapStack(2*stackReserve + 3*size) // compiled frames may push a whole stack's worth of locks beyond LockEnd
 	if err != nil {
 		return nil, err
 	}
