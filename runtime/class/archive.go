@@ -173,10 +173,12 @@ func (b *builder) buildInArchive(content uint64) (c *layout.Class) {
 }
 
 // Prepare calls prepare, which gives a method its Body and Profile, with the arena for them. They must depend only on the
-// method's class file, for they may be kept for later runs. Any goroutine may call it.
+// method's class file, for they may be kept for later runs; only a static synchronized method's may name the mirror, which
+// is elsewhere in each run. Any goroutine may call it.
 func (s *System) Prepare(m *layout.Method, prepare func(*layout.Arena)) {
 	a := s.archive
-	if a == nil || entryOf(m.Holder.Get()) == nil || !a.hasRoom() {
+	locksMirror := m.IsStatic() && m.Access.Has(layout.AccSynchronized)
+	if a == nil || entryOf(m.Holder.Get()) == nil || locksMirror || !a.hasRoom() {
 		prepare(m.Holder.Get().MutableArena.Get())
 		return
 	}

@@ -151,8 +151,12 @@ func SelectSpecial(t *thread.Thread, from, named *layout.Class, m *layout.Method
 	wanted := signatureOf(m)
 	if from != nil && named != from && !named.IsInterface() && !from.IsInterface() && from.IsSubtypeOf(named) && !m.Access.Has(layout.AccPrivate) {
 		named = from.Super.Get()
-		if m = wanted.method(named); m.IsStatic() {
-			throw(t, incompatibleChange, "Expected instance not static method %s", describeMethod(named, m))
+		found := wanted.inSuperclasses(named)
+		for found != nil && found.IsStatic() {
+			found = wanted.inSuperclasses(found.Holder.Get().Super.Get())
+		}
+		if m = found; m == nil { // the resolved method was an interface's
+			m, _ = wanted.inInterfaces(named)
 		}
 	}
 	if holder := m.Holder.Get(); holder.IsInterface() && holder != named {

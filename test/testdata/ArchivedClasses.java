@@ -1,6 +1,5 @@
 // What earlier runs have archived never hides a change to the class path.
 // modes: default
-// env: CORTADO_IMAGE=1
 import java.nio.file.*;
 import java.nio.file.attribute.FileTime;
 import java.util.*;
@@ -14,6 +13,7 @@ public class ArchivedClasses {
             public class Main {
                 public static void main(String[] args) throws Exception {
                     javax.xml.parsers.DocumentBuilderFactory.newInstance().newDocumentBuilder(); // enough classes to be worth saving
+                    if (args[0].equals("1")) Class.forName("java.sql.Time"); // so that Class objects are elsewhere
                     String place = Word.class.getProtectionDomain().getCodeSource().getLocation().getPath();
                     System.out.print(new Word() + " from " + new java.io.File(place).getName() + ", " + Word.class.getPackage().getImplementationVersion() + ", ");
                     try {
@@ -23,7 +23,14 @@ public class ArchivedClasses {
                     }
                 }
             }""";
-    static final String USER = "package app; class User { static String use() { Base base = new Derived(); return base.name() + new Child().last; } }";
+    static final String USER = """
+            package app;
+            class User {
+                static synchronized String use() {
+                    Base base = new Derived();
+                    return base.name() + new Child().last + " " + Thread.holdsLock(User.class);
+                }
+            }""";
     static final String CHILD = "package app; class Child extends Base { int last = 7; }";
     static final String BASE = "package app; class Base { String name() { return \"base\"; } }";
     static final String DERIVED = "package app; class Derived extends Base { String name() { return \"derived\"; } }";
@@ -64,7 +71,7 @@ public class ArchivedClasses {
         Thread.sleep(50); // the VM does not trust a jar that has only just changed
         Set<String> outputs = new LinkedHashSet<>();
         for (int i = 0; i < 3; i++) {
-            Process child = new ProcessBuilder(ProcessHandle.current().info().command().get(), "-cp", classPath, "app.Main").redirectErrorStream(true).start();
+            Process child = new ProcessBuilder(ProcessHandle.current().info().command().get(), "-cp", classPath, "app.Main", "" + i).redirectErrorStream(true).start();
             outputs.add(new String(child.getInputStream().readAllBytes()).trim() + ", status " + child.waitFor());
         }
         System.out.println(label + ": " + outputs);
