@@ -171,6 +171,8 @@ func (b *Builder) foldPair(v, x, y *Value) *Value {
 		return y.Args[0]
 	case op == OpOr || op == OpXor || op == OpAdd:
 		return b.foldRotate(op, x, y)
+	case op >= OpShl && op <= OpRotate && x.IsInt(0):
+		return x
 	case op >= OpShl && op <= OpRotate:
 		if mask := int64(8*v.Type.Size() - 1); y.Op == OpAnd && y.Args[1].IsConst() && y.Args[1].Aux&mask == mask {
 			v.Args[1] = y.Args[0]

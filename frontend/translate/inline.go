@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"cortado/frontend/bytecode"
 	"cortado/runtime/layout"
@@ -16,6 +17,7 @@ const (
 	defaultMaxInlineSize  = 35
 	defaultFreqInlineSize = 325
 	sizeAtEveryEntry      = 80 // worth inlining at a frequency of 1
+	leisure               = 3  // the factor on that when the compiler has time
 	defaultMaxInlineLevel = 20
 	hardInlineLevel       = 100 // even for forced inlining
 	maxRecursion          = 2   // copies of a method inside itself
@@ -98,7 +100,7 @@ func (t *Translator) weighBenefit(c call) (inline bool, reason string) {
 		return false, "its own code is large"
 	case size <= small && used < smallBudget:
 		return true, "small"
-	case float64(size) > t.sizeWorthInlining(m, g):
+	case !t.runsWithin(m, int(t.sizeWorthInlining(m, g))):
 		return false, "too large for so cool a call"
 	case used+size > hotBudget || used+size > warmBudget && frequency < 1:
 		return false, "the compilation is too large"
@@ -121,10 +123,40 @@ const (
 // sizeWorthInlining grows with the root of the call's frequency, so that large methods are copied only into loops.
 func (t *Translator) sizeWorthInlining(m *layout.Method, g gain) float64 {
 	size := float64(g) * sizeAtEveryEntry * math.Sqrt(float64(t.b.Block.Freq))
+	if !t.request.Hurried {
+		size *= leisure
+	}
 	if g == gainObject || t.copiesOf(m) > 0 {
 		return max(size, recursiveSize)
 	}
 	return size
+}
+
+// runsWithin reports whether the blocks of m that would be translated, going by its profile, have no more than so many bytes.
+func (t *Translator) runsWithin(m *layout.Method, bytes int) bool {
+	if int(m.Bytecode.Length) <= bytes {
+		return true
+	}
+	f := t.flowOf(m)
+	reached := append(make([]bytecode.BlockID, 0, 32), 0)
+	for i := 0; i < len(reached) && bytes >= 0; i++ {
+		block := &f.Blocks[reached[i]]
+		bytes -= block.End - block.Start
+		next := block.Successors
+		if len(next) == 2 && bytecode.Op(f.Code[block.Last]).Conditional() {
+			if taken, notTaken := t.oracle.Branch(m, block.Last); taken == 0 && notTaken >= matureCount {
+				next = next[:1]
+			} else if notTaken == 0 && taken >= matureCount {
+				next = next[1:]
+			}
+		}
+		for _, id := range next {
+			if !slices.Contains(reached, id) {
+				reached = append(reached, id)
+			}
+		}
+	}
+	return bytes >= 0
 }
 
 func (t *Translator) gainOf(c call) gain {

@@ -22,6 +22,8 @@ type Request struct {
 	// OSR is the bytecode index of the loop header to enter at, with an empty operand stack, or NoOSR.
 	OSR    int
 	Oracle Oracle
+	// Hurried says that many methods are waiting, so that compile time counts for more than the last calls saved.
+	Hurried bool
 	Options
 }
 

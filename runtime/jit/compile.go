@@ -169,7 +169,7 @@ func (j *JIT) prints(flag options.BoolFlag, m *layout.Method) bool {
 
 func (w *worker) request(c *compilation) translate.Request {
 	j, o, cpu := w.jit, w.jit.options, w.jit.features
-	r := translate.Request{Method: c.method, OSR: c.loop, Oracle: &w.oracle, Options: translate.Options{
+	r := translate.Request{Method: c.method, OSR: c.loop, Oracle: &w.oracle, Hurried: j.isBehind(), Options: translate.Options{
 		CPU:        translate.CPU{SSE41: cpu.SSE4, POPCNT: cpu.SSE4, LZCNT: cpu.AVX2, BMI1: cpu.AVX2, FMA: cpu.AVX2},
 		NoInlining: !o.Bool(options.Inline), NoIntrinsics: !o.Bool(options.UseIntrinsics),
 		MaxInlineSize: o.Int(options.MaxInlineSize), FreqInlineSize: o.Int(options.FreqInlineSize),

@@ -65,6 +65,13 @@ func (j *JIT) enqueue(task task) {
 	}
 }
 
+// isBehind reports whether the workers have a backlog.
+func (j *JIT) isBehind() bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return len(j.queue.tasks) > j.queue.most*backlog
+}
+
 // dequeue takes the hottest task. Its method is nil if there is none.
 func (j *JIT) dequeue() task {
 	j.mu.Lock()
