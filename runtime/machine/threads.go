@@ -22,7 +22,7 @@ func ThreadRoom() int {
 	room := root.threadRoom()
 	if limit := softLimit(unix.RLIMIT_AS); limit < math.MaxInt {
 		pages, _, _ := strings.Cut(root.read("proc/self", "statm"), " ")
-		room = min(room, (limit-number(pages, 0)*os.Getpagesize())/addressesPerThread)
+		room = min(room, (limit-number(pages, 0)*os.Getpagesize()-spareAddresses)/addressesPerThread)
 	}
 	// Counting the user's threads is slow, and needless if all users together are well within the limit.
 	if limit := softLimit(unix.RLIMIT_NPROC); limit-root.allTasks() < min(room, plentyOfRoom) && os.Getuid() != 0 {
@@ -31,7 +31,10 @@ func ThreadRoom() int {
 	return room
 }
 
-const plentyOfRoom = 1024
+const (
+	plentyOfRoom   = 1024
+	spareAddresses = 1 << 30 // for the C library's arenas, and for Go's heap
+)
 
 func softLimit(resource int) int {
 	var limit unix.Rlimit

@@ -151,7 +151,7 @@ func (t *Thread) AttachTo(group Handle, name string, daemon bool) {
 	t.attach(group, name, daemon)
 	if !t.VM.Release.ThreadHolder {
 		groupAdd.Call(t, group.Value(), Ref(t.Object()))
-}
+	}
 }
 
 func (t *Thread) attach(group Handle, name string, daemon bool) {
@@ -186,6 +186,7 @@ func (t *Thread) newJavaThread(size int64) (started *Thread) {
 	t.Blocking(func() {
 		if t.VM.admitted.admit() {
 			if started, _ = t.VM.NewThread(size); started == nil {
+				t.VM.admitted.arrive()
 				t.VM.admitted.leave()
 			}
 		}
@@ -198,6 +199,7 @@ func (t *Thread) newJavaThread(size int64) (started *Thread) {
 
 func (t *Thread) main() {
 	runtime.LockOSThread()
+	t.VM.admitted.arrive()
 	t.adoptOSThread()
 	_ = t.Run(func() { // Detach lets nothing escape
 		t.Detach(t.Try(func() { threadRun.Call(t, Ref(t.Object())) }))
