@@ -2,7 +2,6 @@ package class
 
 import (
 	"sync"
-	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -172,22 +171,23 @@ func (b *builder) buildInArchive(content uint64) (c *layout.Class) {
 	return c
 }
 
-// Prepare calls prepare, which gives a method its Body and Profile, with the arena for them. They must depend only on the
-// method's class file, for they may be kept for later runs; only a static synchronized method's may name the mirror, which
-// is elsewhere in each run. Any goroutine may call it.
-func (s *System) Prepare(m *layout.Method, prepare func(*layout.Arena)) {
-	a := s.archive
-	locksMirror := m.IsStatic() && m.Access.Has(layout.AccSynchronized)
+// Prepare gives a method the Body that translate makes in an arena, after giving it a Profile if it is to have one. Both
+// may be kept for later runs, and so must depend only on the class file; but a static synchronized method's may name the
+// mirror, which is elsewhere in each run. Any goroutine may call it.
+func (s *System) Prepare(m *layout.Method, translate func(*layout.Arena) *layout.Body) {
+	a, locksMirror := s.archive, m.IsStatic() && m.Access.Has(layout.AccSynchronized)
 	if a == nil || entryOf(m.Holder.Get()) == nil || locksMirror || !a.hasRoom() {
-		prepare(m.Holder.Get().MutableArena.Get())
+		m.Body.Set(translate(m.Holder.Get().MutableArena.Get()))
 		return
 	}
+	var body *layout.Body
 	a.extend(func() {
-		prepare(&a.Mutable)
-		for _, link := range [...]uintptr{layout.OffsetOf(&m.Body), layout.OffsetOf(&m.Profile)} {
-			a.Preserve(link-layout.ArchiveMutableStart, link-layout.ArchiveMutableStart+unsafe.Sizeof(m.Body))
-		}
+		body = translate(&a.Mutable)
+		pristine := layout.At[layout.Method](s.memory, layout.OffsetOf(m)-layout.ArchiveMutableStart+layout.ArchivePristineStart)
+		pristine.Body.Set(body)
+		pristine.Profile.Set(m.Profile.Get())
 	})
+	m.Body.Set(body) // only now, since a thread that runs it rewrites it
 }
 
 // defineArchived defines the class that an entry's file would, without that file. It returns nil if the archive cannot.

@@ -82,11 +82,11 @@ func (in *Interpreter) prepare(m *layout.Method) {
 		return
 	}
 	in.translator.scan(m, in.traces(m))
-	in.classes.Prepare(m, func(arena *layout.Arena) {
+	in.classes.Prepare(m, func(arena *layout.Arena) *layout.Body {
 		if in.table.Profiles && m.Profile.Get() == nil {
 			m.Profile.Set(in.translator.newProfile(arena))
 		}
-		m.Body.Set(in.translator.newBody(arena))
+		return in.translator.newBody(arena)
 	})
 }
 
