@@ -56,6 +56,9 @@ func unroll(f *Func, o *Options) {
 		if !ok || !l.Inner || l.any(func(v *Value) bool { return isCall(v) || v.Op.Has(Throws) }) || !l.canCopy() {
 			return false
 		}
+		if slices.ContainsFunc(l.Blocks[1:], func(b *Block) bool { return len(b.Preds) > 1 }) {
+			return false // its own branches cost more than the loop's
+		}
 		most := min(o.MaxUnroll, 4, unrolledSize/max(l.size()-2, 1), int(l.trips()/4))
 		if most < 2 {
 			return false

@@ -133,9 +133,17 @@ func (e *emitter) test() {
 // choose makes result yes if the flags satisfy cond, and otherwise no.
 func (l *lowerer) choose(result value, t ssa.Type, cond asm.Cond, yes, no value) {
 	f := form{emit: (*emitter).choose, cond: cond, keepsFlags: true, traits: regalloc.Pure | regalloc.InPlace | regalloc.Commutes}
-	if t.IsFloat() {
+	isNumber := func(v value) bool { return int(v) < len(l.constants) && l.constants[v] != nil && l.constants[v].IsConst() }
+	if isNumber(no) {
+		f.cond, yes, no = cond.Negate(), no, yes
+	}
+	switch {
+	case t.IsFloat():
 		l.add(f, result, register(no), register(yes))
-	} else {
+	case isNumber(yes) && l.block.Loop != nil: // a load is cheaper than making the constant each time
+		f.emit, f.op = nil, sized(t, f.cond.MoveL(), f.cond.MoveQ())
+		l.add(f, result, register(no), pooled(l.constants[yes].Aux, 8))
+	default:
 		l.add(f, result, register(no), flexible(yes))
 	}
 }
