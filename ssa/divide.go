@@ -78,6 +78,51 @@ func (b *Builder) expandDivision(v, x *Value, d int64) *Value {
 	return nil
 }
 
+// divideByInvariants divides once before a loop, so that its divisions of Ints by one divisor can be multiplications.
+// The factor is 2^62 / |d| rounded up, by the rule of divideByConstant.
+func divideByInvariants(f *Func, _ *Options) {
+	const enoughUses = 8 // for each entry to the loop
+	blocks := len(f.Blocks)
+	for _, l := range f.Loops {
+		n, ok := f.nestOf(l)
+		for _, b := range l.Blocks {
+			if !ok || b.Loop != l || b.Freq < enoughUses*n.preheader().Freq {
+				continue
+			}
+			for i := 0; i < len(b.Values); i++ {
+				if v := b.Values[i]; (v.Op == OpDiv || v.Op == OpRem) && v.Type == Int && n.isInvariant(v.Args[1]) {
+					steps := cursor{f, new(Block), v.Pos}
+					v.ReplaceWith(n.divide(&steps, v))
+					for _, step := range steps.block.Values {
+						b.Insert(i, step)
+						i++
+					}
+					f.stale = true
+				}
+			}
+		}
+	}
+	if len(f.Blocks) != blocks {
+		f.Analyze()
+	}
+	if f.stale {
+		f.RemoveDeadCode()
+	}
+}
+
+func (n *nest) divide(c *cursor, v *Value) *Value {
+	before, x, d := n.before(), v.Args[0], v.Args[1]
+	size := before.with(OpMax, before.op(OpAbs, Long, before.convert(Long, d)), 1) // a zero never gets to the division
+	factor := before.with(OpAdd, before.binary(OpUDiv, n.f.Long(1<<62), size), 1)
+	q := c.convert(Int, c.binary(OpMulHigh, c.with(OpShl, c.convert(Long, x), 2), factor))
+	q = c.binary(OpSub, q, c.with(OpShr, x, 31))
+	if v.Op == OpRem {
+		return c.binary(OpSub, x, c.binary(OpMul, q, before.convert(Int, size)))
+	}
+	sign := before.with(OpShr, d, 31)
+	return c.binary(OpSub, c.binary(OpXor, q, sign), sign)
+}
+
 // reduceStrength simplifies, replacing divisions by constants, and marks the integers that are never negative, which
 // the back end can then use as parts of addresses. No later pass may move a value up.
 func reduceStrength(f *Func, o *Options) {

@@ -110,22 +110,24 @@ const (
 	// OpCompare gives a mask, whose lanes are all ones or all zeros; OpConvert does not saturate; and a load may
 	// extend its lanes.
 
-	OpBroadcast   // x: the scalar in every lane
-	OpReduce      // x: the lanes combined by the Op in Aux; or x start: start with each of them in turn
-	OpRamp        // each lane's own number, times Aux
-	OpPowers      // Aux to the power of the number of lanes that follow
-	OpBlend       // mask a b: a where the mask is set, else b
-	OpAndNot      // x y: ^x & y
-	OpWiden       // x; Mem: x's lane, for its sign; Aux: which of the equal pieces of x to extend
-	OpPack        // x, or x y: the lanes at half their width, in which they fit; Mem: the lane, for its sign. Longs are cut
-	OpJoin        // x y: the lanes of both
-	OpMulPairs    // x y: the sums of neighbouring products of Shorts, as Ints
-	OpMulHalves   // x y: the products of the lower halves of Longs; Mem: Int if they are signed
-	OpSigns       // x: an Int with the top bit of each byte
-	OpReverse     // x: the lanes in the opposite order
-	OpLoadStrided // array index stride: as OpLoadElement, of every so many elements; may read 15 bytes further
-	OpGather      // array indices mask: for each lane of the mask, a lane's worth of bytes from the element of type Mem on
-	OpStoreMasked // array index value mask: as OpStoreElement, of the lanes of the mask
+	OpBroadcast    // x: the scalar in every lane
+	OpReduce       // x: the lanes combined by the Op in Aux, or for OpCopy the last; or x start: start with each of them in turn
+	OpRamp         // each lane's own number, times Aux
+	OpPowers       // Aux to the power of the number of lanes that follow
+	OpBlend        // mask a b: a where the mask is set, else b
+	OpAndNot       // x y: ^x & y
+	OpWiden        // x; Mem: x's lane, for its sign; Aux: which of the equal pieces of x to extend
+	OpPack         // x, or x y: the lanes at half their width, in which they fit; Mem: the lane, for its sign. Longs are cut
+	OpJoin         // x y: the lanes of both
+	OpMulPairs     // x y: the sums of neighbouring products of Shorts, as Ints
+	OpMulHalves    // x y: the products of the lower halves of Longs; Mem: Int if they are signed
+	OpSigns        // x: an Int with the top bit of each byte
+	OpReverse      // x: the lanes in the opposite order
+	OpSlide        // x y: the last lane of x, then all but the last of y
+	OpLoadStrided  // array index stride: as OpLoadElement, of every so many elements; may read 15 bytes further
+	OpStoreTriples // array index value: as OpStoreElement, of the low three bytes of each Int
+	OpGather       // array indices mask: for each lane of the mask, a lane's worth of bytes from the element of type Mem on
+	OpStoreMasked  // array index value mask: as OpStoreElement, of the lanes of the mask
 
 	// Each block ends with one of these, or with an op that Throws.
 
@@ -268,22 +270,24 @@ var ops = [NumOps]opInfo{
 	OpException:     {"exception", 0, Pinned | Keep | Unique},
 	OpVirtual:       {"virtual", variadic, Unique},
 
-	OpBroadcast:   {"broadcast", 1, 0},
-	OpReduce:      {"reduce", variadic, 0},
-	OpRamp:        {"ramp", 0, 0},
-	OpPowers:      {"powers", 0, 0},
-	OpBlend:       {"blend", 3, 0},
-	OpAndNot:      {"andnot", 2, 0},
-	OpWiden:       {"widen", 1, 0},
-	OpPack:        {"pack", variadic, 0},
-	OpJoin:        {"join", 2, 0},
-	OpMulPairs:    {"mulpairs", 2, Commutes},
-	OpMulHalves:   {"mulhalves", 2, Commutes},
-	OpSigns:       {"signs", 1, 0},
-	OpReverse:     {"reverse", 1, 0},
-	OpLoadStrided: {"loadstrided", 3, loads},
-	OpGather:      {"gather", 3, loads},
-	OpStoreMasked: {"storemasked", 4, stores},
+	OpBroadcast:    {"broadcast", 1, 0},
+	OpReduce:       {"reduce", variadic, 0},
+	OpRamp:         {"ramp", 0, 0},
+	OpPowers:       {"powers", 0, 0},
+	OpBlend:        {"blend", 3, 0},
+	OpAndNot:       {"andnot", 2, 0},
+	OpWiden:        {"widen", 1, 0},
+	OpPack:         {"pack", variadic, 0},
+	OpJoin:         {"join", 2, 0},
+	OpMulPairs:     {"mulpairs", 2, Commutes},
+	OpMulHalves:    {"mulhalves", 2, Commutes},
+	OpSigns:        {"signs", 1, 0},
+	OpReverse:      {"reverse", 1, 0},
+	OpLoadStrided:  {"loadstrided", 3, loads},
+	OpSlide:        {"slide", 2, 0},
+	OpStoreTriples: {"storetriples", 3, stores},
+	OpGather:       {"gather", 3, loads},
+	OpStoreMasked:  {"storemasked", 4, stores},
 
 	OpJump:        {"jump", 0, Ends | Keep},
 	OpIf:          {"if", 2, Ends | Keep | HasCond},

@@ -35,6 +35,7 @@ var passes = [...]pass{
 	{name: "select", run: chooseInLoops},
 	{name: "strength", run: reduceStrength, required: true},
 	{name: "vectorize", run: vectorize},
+	{name: "divide", run: divideByInvariants},
 	{name: "unroll", run: unroll},
 	{name: "strength", run: reduceStrength, required: true},
 	{name: "locks", run: coarsenLocks},

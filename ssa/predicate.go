@@ -89,6 +89,7 @@ func (l *counted) predicate(o *Options) {
 			}
 		}
 	}
+	checks = append(checks, l.checksOnEveryWay()...)
 	if len(checks) == 0 || float32(len(checks)) > 8*l.trips() {
 		return
 	}
@@ -111,6 +112,29 @@ func (l *counted) predicate(o *Options) {
 		return nil
 	})
 	l.f.Remark(l.Header.Values[0].Pos, "predicate", true, "moved the bounds checks before the loop")
+}
+
+// checksOnEveryWay returns the steady checks that no one block makes in each iteration, but that several together do.
+func (l *counted) checksOnEveryWay() []*Value {
+	var checks []*Value
+	for _, b := range l.Blocks[1:] {
+		if b.Loop == l.Loop && !b.Dominates(l.latch) {
+			for _, v := range b.Values {
+				if l.isSteadyCheck(v) && len(checks) < searchLimit {
+					checks = append(checks, v)
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(checks), func(v *Value) bool {
+		var frequency float32
+		for _, other := range checks {
+			if other.Test() == v.Test() {
+				frequency += other.Block.Freq
+			}
+		}
+		return frequency < 0.999*l.body.Freq || frequency == v.Block.Freq
+	})
 }
 
 // checkEnds replaces a check by the same in the first iteration and in the one numbered last.

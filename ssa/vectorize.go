@@ -96,6 +96,8 @@ func (p *plan) study() string {
 	switch {
 	case len(p.accesses) == 0 || len(p.gathers)*worthAGather > p.size()-len(p.checks)-len(p.exits):
 		return "it does little but pick elements from here and there"
+	case slices.ContainsFunc(p.accesses, func(a access) bool { return a.isStore() && p.neighbours(a) == nil }):
+		return "its stores leave gaps"
 	case !p.findReductions():
 		return "an iteration needs a result of the one before"
 	}
@@ -157,8 +159,9 @@ func (p *plan) studyAccess(v *Value) string {
 	case v.Mem == Ref || v.Aux != 0 || !p.isInvariant(v.Args[0]):
 		return "an access is not to one array of primitives"
 	case step == 1 || step == -1:
-	case v.isStore():
+	case v.isStore() && (step < 2 || step > 4 || step*int64(v.Mem.Size()) > 8 || step == 3 && v.Mem.Size() > 1 || !v.Block.Dominates(p.latch)):
 		return "a store does not step through its array"
+	case v.isStore():
 	case p.isInvariant(v.Args[1]):
 		p.fixed = append(p.fixed, v)
 		return ""
@@ -199,6 +202,9 @@ func (p *plan) hazards() (list []hazard) {
 			}
 			if step := p.streams[x.stream].step; step == p.streams[y.stream].step {
 				h.step = step
+			}
+			if h.step > 1 && x.isStore() { // neighbouring stores are joined, and so change order
+				h.least = 0
 			}
 			if meet(x.Value, y.Value) {
 				list = append(list, h)
@@ -261,8 +267,8 @@ func (h hazard) isFixed() bool { return h.step == 0 || h.ahead.stream == h.behin
 
 // isPossible reports whether the hazard could be real, if the arrays are one.
 func (h hazard) isPossible(lanes int) bool {
-	d := (h.ahead.offset - h.behind.offset) * h.step
-	return h.step == 0 || !h.isFixed() || d >= h.least && d < int64(lanes)
+	d := h.ahead.offset - h.behind.offset
+	return h.step == 0 || !h.isFixed() || d%h.step == 0 && d/h.step >= h.least && d/h.step < int64(lanes)
 }
 
 func (h hazard) isCertain(lanes int) bool {
@@ -275,7 +281,9 @@ func (p *plan) absenceOf(c *cursor, h hazard, firsts []*Value, lanes int) Test {
 	if h.isFixed() {
 		return apart
 	}
-	lead := c.with(OpMul, c.binary(OpSub, p.firstIndex(c, firsts, h.ahead), p.firstIndex(c, firsts, h.behind)), h.step)
+	size := max(h.step, -h.step)
+	lanes *= int(size)
+	lead := c.with(OpMul, c.binary(OpSub, p.firstIndex(c, firsts, h.ahead), p.firstIndex(c, firsts, h.behind)), h.step/size)
 	lead = c.test(OpSelect, Int, apart, p.f.Int(int32(lanes)), c.with(OpAdd, lead, -h.least))
 	return Test{AboveEq, lead, p.f.Const(Int, int64(lanes)-h.least)}
 }
@@ -297,7 +305,7 @@ func (p *plan) chooseLanes() (narrow, wide int) {
 	trial := p.newStage(narrow, cursor{f: p.f, block: new(Block)})
 	trial.body = cursor{f: p.f, block: new(Block)}
 	trial.indices, trial.done = slices.Repeat([]*Value{p.f.Int(0)}, len(p.streams)), p.f.Int(0)
-	trial.startAccumulators(nil)
+	trial.arrived = slices.Clone(trial.startAccumulators(nil))
 	trial.exitMask()
 	trial.work()
 	if trial.failed {
@@ -421,7 +429,7 @@ func (p *plan) runStage(c *cursor, lanes int, firsts []*Value, count *Value, at 
 	phis := c.join(arrival{c.block, start})
 	header := c.block
 	s.body, s.done = *c, c.binary(OpSub, phis[0], firsts[0])
-	s.indices, s.accumulators = phis[:len(firsts)], slices.Clone(phis[len(firsts):])
+	s.indices, s.arrived, s.accumulators = phis[:len(firsts)], phis[len(firsts):], slices.Clone(phis[len(firsts):])
 	var ends []arrival
 	if mask := s.exitMask(); mask != nil {
 		ends = append(ends, arrival{s.body.branch(Test{Eq, s.body.op(OpSigns, Int, mask), p.f.Int(0)}, 0.99), phis})

@@ -14,6 +14,7 @@ type stage struct {
 	indices      []*Value
 	done         *Value // the iterations before this one
 	accumulators []*Value
+	arrived      []*Value // the accumulators as the iteration starts
 	made         map[piece]*Value
 	masks        map[maskPiece]mask
 	failed       bool // whether something had no vector form
@@ -111,6 +112,11 @@ func (s *stage) make(v *Value, lane Type, part int) *Value {
 		return s.convert(v, lane, part)
 	case v.Type.IsFloat():
 		return s.floating(v, part)
+	case v.Op == OpRem && lane == Int && v.Type == Int:
+		product := s.body.binary(OpMul, s.quotient(v, part), s.get(v.Args[1], Int, part))
+		return s.body.binary(OpSub, s.get(v.Args[0], Int, part), product)
+	case v.Op == OpDiv && lane == Int && v.Type == Int:
+		return s.quotient(v, part)
 	}
 	if result := s.integer(v, lane, part); result != nil {
 		return result
@@ -124,7 +130,7 @@ func (s *stage) make(v *Value, lane Type, part int) *Value {
 // carried returns a phi of the header.
 func (s *stage) carried(phi *Value, lane Type, part int) *Value {
 	if r := s.reductionOf(phi); r >= 0 {
-		return *s.accumulator(r, part)
+		return s.fromBefore(r, lane, part)
 	}
 	step, _ := s.strideOf(phi)
 	t := s.vector(lane)
@@ -283,6 +289,8 @@ func (s *stage) convert(v *Value, lane Type, part int) *Value {
 		return c.binary(OpAnd, s.get(x, Long, part), s.splat(t, math.MaxUint32))
 	case from.IsInteger() && v.Type.IsInteger():
 		return s.get(x, lane, part)
+	case from == Long && lane == Double:
+		return s.longsToDoubles(whole(part))
 	case from == Long || v.Type == Long:
 		return s.fail(lane)
 	case lane != v.Type:
@@ -300,6 +308,32 @@ func (s *stage) convert(v *Value, lane Type, part int) *Value {
 	f := whole(part)
 	tooLarge := c.test(OpCompare, t, Test{FloatLe, s.broadcast(s.f.FloatConst(Float, 1<<31), f.Type), f})
 	return c.binary(OpAnd, c.binary(OpXor, c.op(OpConvert, t, f), tooLarge), c.test(OpCompare, t, Test{Eq, f, f}))
+}
+
+// quotient divides Ints as Doubles, which is exact once the fraction is dropped.
+func (s *stage) quotient(v *Value, part int) *Value {
+	half := func(half int) *Value {
+		arg := func(i int) *Value {
+			return s.widen(Int, Double, 2*part+half, func(part int) *Value { return s.get(v.Args[i], Int, part) })
+		}
+		q := s.body.binary(OpDiv, arg(0), arg(1))
+		return s.body.op(OpConvert, VectorOf(Int, q.Type.Lanes()), q)
+	}
+	if s.parts(Double) == s.parts(Int) {
+		return s.fail(Int)
+	}
+	return s.body.op(OpJoin, s.vector(Int), half(0), half(1))
+}
+
+// longsToDoubles puts each half of a Long in the fraction of a Double, and so rounds only when it adds the two.
+func (s *stage) longsToDoubles(x *Value) *Value {
+	c, t := &s.body, s.vector(Double)
+	within := func(half *Value, unit float64) *Value {
+		return c.op(OpBitcast, t, c.binary(OpXor, half, s.splat(x.Type, int64(math.Float64bits(unit)))))
+	}
+	const highBias = 1<<84 + 1<<63 // flips the sign bit, which makes the upper half unsigned
+	high := c.binary(OpSub, within(c.with(OpUShr, x, 32), highBias), s.broadcast(s.f.FloatConst(Double, highBias+1<<52), t))
+	return c.binary(OpAdd, high, within(c.binary(OpAnd, x, s.splat(x.Type, math.MaxUint32)), 1<<52))
 }
 
 // fromDoubles returns a vector of Floats or Ints that is half as large.

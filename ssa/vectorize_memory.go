@@ -5,7 +5,7 @@ import "slices"
 // work adds the reductions and the stores of an iteration. It finishes with one part before it starts on the next, to
 // save registers, but stores nothing until all has been loaded.
 func (s *stage) work() {
-	stores := slices.DeleteFunc(slices.Clone(s.accesses), func(a access) bool { return !a.isStore() })
+	stores := slices.DeleteFunc(slices.Clone(s.accesses), func(a access) bool { return !a.isStore() || s.neighbours(a)[0] != a })
 	pending := make([][]*Value, len(stores))
 	for at := 0; at < s.lanes; at += vectorBytes / 8 {
 		for i := range s.reductions {
@@ -14,7 +14,7 @@ func (s *stage) work() {
 			}
 		}
 		for i, a := range stores {
-			if n := s.vector(laneFor(a.Mem)).Lanes(); at%n == 0 {
+			if n := s.vector(s.laneToStore(a)).Lanes(); at%n == 0 {
 				pending[i] = append(pending[i], s.store(a, at/n))
 			}
 		}
@@ -24,8 +24,66 @@ func (s *stage) work() {
 	}
 }
 
+// neighbours returns, in order, the stores that with a fill each step of its stream, or nil if they do not.
+func (p *plan) neighbours(a access) []access {
+	step := p.streams[a.stream].step
+	if step < 2 {
+		return []access{a}
+	}
+	group := slices.DeleteFunc(slices.Clone(p.accesses), func(other access) bool {
+		return !other.isStore() || other.stream != a.stream || other.Args[0] != a.Args[0]
+	})
+	slices.SortFunc(group, func(x, y access) int { return int(x.offset - y.offset) })
+	for i, member := range group {
+		if len(group) != int(step) || member.offset != group[0].offset+int64(i) {
+			return nil
+		}
+	}
+	return group
+}
+
+// laneToStore returns the lane that holds what an iteration stores with a and its neighbours.
+func (p *plan) laneToStore(a access) Type {
+	if step := p.streams[a.stream].step; step > 1 {
+		return integerLane(a.Mem.Size() * int(step+step%2))
+	}
+	return laneFor(a.Mem)
+}
+
+// storeNeighbours joins the elements that each iteration stores into one wider lane.
+func (s *stage) storeNeighbours(group []access, part int) *Value {
+	c, first := &s.body, group[0]
+	lane, width := s.laneToStore(first), int64(8*first.Mem.Size())
+	t := s.vector(lane)
+	var all *Value
+	for i, a := range group {
+		x := a.Args[2]
+		var v *Value
+		if x.Type == Float {
+			v = s.widen(Int, lane, part, func(i int) *Value { return c.op(OpBitcast, s.vector(Int), s.get(x, Float, i)) })
+		} else {
+			v = s.get(x, lane, part)
+		}
+		if i < len(group)-1 {
+			v = c.binary(OpAnd, v, s.splat(t, 1<<width-1))
+		}
+		if v = c.with(OpShl, v, int64(i)*width); i > 0 {
+			v = c.binary(OpOr, all, v)
+		}
+		all = v
+	}
+	v := s.element(first, OpStoreElement, VectorOf(laneFor(first.Mem), t.Lanes()), part)
+	if v.Mem, v.Args = VectorOf(v.Mem.Lane(), t.Size()/first.Mem.Size()), append(v.Args, all); len(group) == 3 {
+		v.Op = OpStoreTriples
+	}
+	return v
+}
+
 // store returns, in no block, one part of a store.
 func (s *stage) store(a access, part int) *Value {
+	if group := s.neighbours(a); len(group) > 1 {
+		return s.storeNeighbours(group, part)
+	}
 	lane := laneFor(a.Mem)
 	v := s.element(a, OpStoreElement, s.vector(lane), part)
 	v.Args = append(v.Args, s.inOrderOf(a, s.get(a.Args[2], lane, part)))

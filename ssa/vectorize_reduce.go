@@ -10,11 +10,15 @@ const (
 	sumOfSums                       // each iteration adds another reduction's running sum, as Adler's and Fletcher's checksums do
 	polynomial                      // each iteration multiplies it by a constant and adds something, as hash codes do
 	inOrder                         // each iteration adds a floating-point number, so the lanes are added one by one
+	previous                        // it is only what the iteration before computed from other things
+	sticky                          // under conditions, an iteration sets it to one invariant, as a flag is set
 )
 
 // A reduction is a phi of the header whose value only the next iteration needs, so that each lane can keep its own.
 type reduction struct {
 	phi    *Value
+	next   *Value // what the phi is in the next iteration, but for the cut
+	cut    *Value // if not nil, keeps only the low bits of next, which can as well be done once at the end
 	kind   reductionKind
 	op     Op
 	term   *Value // what is added, unless the kind is folding
@@ -30,37 +34,32 @@ func (p *plan) reductionOf(phi *Value) int {
 // findReductions reports whether each phi of the header has a constant stride or is a reduction.
 func (p *plan) findReductions() bool {
 	const mostReductions = 6
-	p.depends = map[*Value]uint32{}
 	for _, phi := range p.Header.Phis {
 		if s, ok := p.strideOf(phi); !ok || s.factor != nil {
-			p.depends[phi] = 1 << len(p.reductions)
 			p.reductions = append(p.reductions, reduction{phi: phi})
 		}
 	}
 	if len(p.reductions) > mostReductions {
 		return false
 	}
-	for _, b := range p.Blocks {
-		for _, v := range slices.Concat(b.Phis, b.Values) {
-			if v.Op == OpPhi && b == p.Header {
-				continue
-			}
-			for i, arg := range v.Args {
-				if p.depends[v] |= p.depends[arg]; p.depends[arg] != 0 && (v.Type == Void || v.Op.Has(HasCond) && i < 2) {
-					return false
-				}
+	var isTested bool
+	for again := true; again; {
+		isTested, again = p.findDependence(), false
+		for i := range p.reductions {
+			if r := &p.reductions[i]; r.kind != previous && p.depends[p.next(r.phi)] == 0 && r.phi.Type <= Double {
+				r.kind, r.next, r.serial, again = previous, p.next(r.phi), true, true
 			}
 		}
 	}
 	for i := range p.reductions {
-		if !p.classify(&p.reductions[i]) {
+		if r := &p.reductions[i]; isTested || r.kind != previous && !p.classify(r) {
 			return false
 		}
 	}
 	for i := range p.reductions {
 		if r := &p.reductions[i]; r.kind == sumOfSums {
 			source := &p.reductions[r.source]
-			if source.op != OpAdd || source.kind > dotProduct {
+			if source.op != OpAdd || source.cut != nil || source.kind > dotProduct {
 				return false
 			}
 			source.kind, source.serial, r.serial = folding, true, true
@@ -69,8 +68,38 @@ func (p *plan) findReductions() bool {
 	return true
 }
 
+// findDependence fills in p.depends, and reports whether anything is tested or stored that depends on a reduction.
+func (p *plan) findDependence() (isTested bool) {
+	p.depends = map[*Value]uint32{}
+	for i, r := range p.reductions {
+		if r.kind != previous {
+			p.depends[r.phi] = 1 << i
+		}
+	}
+	for _, b := range p.Blocks {
+		for _, v := range slices.Concat(b.Phis, b.Values) {
+			if v.Op == OpPhi && b == p.Header {
+				continue
+			}
+			for i, arg := range v.Args {
+				p.depends[v] |= p.depends[arg]
+				isTested = isTested || p.depends[arg] != 0 && (v.Type == Void || v.Op.Has(HasCond) && i < 2)
+			}
+		}
+	}
+	return isTested
+}
+
 func (p *plan) classify(r *reduction) bool {
 	next := p.next(r.phi)
+	if next.Op == OpNarrow || next.Op == OpAnd && next.Args[1].IsConst() && next.Args[1].Aux&(next.Args[1].Aux+1) == 0 {
+		r.cut, next = next, next.Args[0]
+	}
+	r.next = next
+	return p.classifyUncut(r, next) && (r.cut == nil || (r.op == OpAdd || r.op == OpXor) && r.kind != sumOfSums)
+}
+
+func (p *plan) classifyUncut(r *reduction, next *Value) bool {
 	if next.Op == OpAdd && next.Type == Int {
 		r.op = OpAdd
 		if p.classifySum(r, next.Args[0], next.Args[1]) || p.classifySum(r, next.Args[1], next.Args[0]) {
@@ -82,7 +111,7 @@ func (p *plan) classify(r *reduction) bool {
 	}
 	r.op = OpInvalid
 	exact := func() bool { return r.phi.Type.IsInteger() || r.op == OpMin || r.op == OpMax }
-	return p.folds(r, next) && r.op != OpInvalid && exact()
+	return p.folds(r, next) && r.op != OpInvalid && exact() || r.phi.Type.IsInteger() && p.sticks(r, next)
 }
 
 // classifyFloatSum accepts a sum only if its terms take longer to compute than to add.
@@ -143,6 +172,24 @@ func (p *plan) folds(r *reduction, v *Value) bool {
 	return false
 }
 
+// sticks reports whether v is, under conditions, either r's phi or always the same invariant.
+func (p *plan) sticks(r *reduction, v *Value) bool {
+	choices := v.Args
+	switch {
+	case v == r.phi:
+		return true
+	case p.isInvariant(v):
+		agrees := r.kind != sticky || r.term == v
+		r.kind, r.term, r.op = sticky, v, OpOr
+		return agrees
+	case v.Op == OpSelect:
+		choices = choices[2:]
+	case v.Op != OpPhi || v.Block == p.Header:
+		return false
+	}
+	return !slices.ContainsFunc(choices, func(choice *Value) bool { return !p.sticks(r, choice) }) && r.kind == sticky
+}
+
 // kindOf returns the kind that a reduction has in this stage, whose vectors of Shorts may be too short for a dot product.
 func (s *stage) kindOf(r *reduction) reductionKind {
 	if r.kind == dotProduct && s.vector(Short).Size() < vectorBytes {
@@ -164,7 +211,7 @@ func (s *stage) accumulatorsOf(reduction int) (first, count int) {
 	for i := range reduction + 1 {
 		r := &s.reductions[i]
 		first, count = first+count, s.parts(s.laneOf(r))
-		if r.serial {
+		if r.serial || r.kind == sticky {
 			count = 1
 		} else if r.kind != polynomial {
 			count = min(count, 2)
@@ -216,8 +263,25 @@ func (s *stage) accumulate(reduction, part int) {
 		*sum = c.op(OpReduce, r.phi.Type, s.get(r.term, r.phi.Type, part), *sum)
 		(*sum).Aux = int64(r.op)
 	default:
-		*sum = s.get(s.next(r.phi), r.phi.Type, part)
+		*sum = s.get(r.next, r.phi.Type, part)
 	}
+}
+
+// fromBefore returns one part of a reduction's phi.
+func (s *stage) fromBefore(reduction int, lane Type, part int) *Value {
+	r := &s.reductions[reduction]
+	switch {
+	case r.kind != previous:
+		return *s.accumulator(reduction, part)
+	case lane != r.phi.Type:
+		return s.cut(r.phi, lane, part)
+	}
+	first, _ := s.accumulatorsOf(reduction)
+	earlier := s.arrived[first]
+	if part > 0 {
+		earlier = s.get(r.next, lane, part-1)
+	}
+	return s.body.binary(OpSlide, earlier, s.get(r.next, lane, part))
 }
 
 func power(base int32, exponent int) int64 {
@@ -249,6 +313,11 @@ func (s *stage) finishAccumulators(c *cursor, accumulators, before []*Value, ite
 		switch r.kind {
 		case inOrder:
 			results[i] = total
+		case previous:
+			results[i] = reduce(OpCopy, total)
+		case sticky:
+			changes := c.binary(OpXor, total, c.op(OpBroadcast, t, before[i]))
+			results[i] = c.binary(OpXor, before[i], reduce(OpOr, changes))
 		case polynomial:
 			weights := c.op(OpPowers, t)
 			weights.Aux = int64(r.factor)
@@ -261,6 +330,11 @@ func (s *stage) finishAccumulators(c *cursor, accumulators, before []*Value, ite
 			results[i] = c.binary(OpAdd, c.binary(OpAdd, before[i], added), c.binary(OpMul, before[r.source], iterations))
 		default:
 			results[i] = c.binary(r.op, before[i], reduce(r.op, total))
+		}
+		if r.cut != nil { // the first value need not have been cut, and stays if no iteration has run
+			cut := c.add(c.f.CloneValue(r.cut))
+			cut.Args[0] = results[i]
+			results[i] = c.test(OpSelect, cut.Type, Test{Eq, iterations, c.f.Int(0)}, before[i], cut)
 		}
 	}
 	return results

@@ -122,7 +122,7 @@ func (l *lowerer) address(v *ssa.Value) operand {
 			return global(link.tag, link.number+v.Aux)
 		}
 		return from(masm.Base, v.Args[0].ID, 1, v.Aux)
-	case ssa.OpLoadElement, ssa.OpStoreElement, ssa.OpLoadStrided, ssa.OpStoreMasked:
+	case ssa.OpLoadElement, ssa.OpStoreElement, ssa.OpLoadStrided, ssa.OpStoreTriples, ssa.OpStoreMasked:
 		return l.element(v.Args[0], v.Args[1], v.Mem.Lane(), v.Aux)
 	}
 	return l.rawAddress(v.Args[0], v.Args[1], v.Is(ssa.FlagOnHeap) || v.Args[0].Is(ssa.FlagNonNull))

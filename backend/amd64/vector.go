@@ -78,10 +78,14 @@ func (l *lowerer) vectorSource(v *ssa.Value) operand {
 func (l *lowerer) vector(v *ssa.Value) {
 	t := v.Type
 	switch v.Op {
-	case ssa.OpLoadElement, ssa.OpStoreElement, ssa.OpLoadStrided, ssa.OpGather, ssa.OpStoreMasked:
+	case ssa.OpLoadElement, ssa.OpStoreElement, ssa.OpLoadStrided, ssa.OpStoreTriples, ssa.OpGather, ssa.OpStoreMasked:
 		l.vectorAccess(v)
 	case ssa.OpPopCount:
 		l.countBits(v)
+	case ssa.OpSlide:
+		const innerHalves = 0x21
+		middle := l.step(asm.VPERM2I128, t, register(v.Args[0].ID), register(v.Args[1].ID), number(innerHalves))
+		l.pure(asm.VPALIGNR, v.ID, register(v.Args[1].ID), middle, number(int64(halfVector-t.Lane().Size())))
 	case ssa.OpReverse:
 		l.reverse(v)
 	case ssa.OpBroadcast:
@@ -284,6 +288,10 @@ func (l *lowerer) reduce(v *ssa.Value) {
 	t := ssa.VectorOf(lane, halfVector/lane.Size())
 	for size := v.Args[0].Type.Size() / 2; size >= lane.Size(); size /= 2 {
 		upper := l.bytesFrom(x, size)
+		if ssa.Op(v.Aux) == ssa.OpCopy {
+			x = upper
+			continue
+		}
 		if size == halfVector {
 			x = l.lowerHalf(x)
 		}

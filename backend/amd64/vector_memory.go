@@ -26,6 +26,8 @@ func (l *lowerer) vectorAccess(v *ssa.Value) {
 		l.pure(extensions[v.Mem.Lane()].on(v.Type), v.ID, l.address(v))
 	case v.Op == ssa.OpLoadStrided:
 		l.loadStrided(v)
+	case v.Op == ssa.OpStoreTriples:
+		l.storeTriples(v)
 	case v.Op == ssa.OpGather:
 		l.add(form{emit: (*emitter).gather, traits: regalloc.Pure | regalloc.EarlyResult}, v.ID,
 			register(l.wide(v.Args[0])), register(v.Args[1].ID), register(v.Args[2].ID))
@@ -72,6 +74,17 @@ func (l *lowerer) loadStrided(v *ssa.Value) {
 	} else {
 		l.pure(asm.VPSHUFB, v.ID, both, order)
 	}
+}
+
+// storeTriples closes the gaps within each half of the vector and then between them, and stores 24 bytes.
+func (l *lowerer) storeTriples(v *ssa.Value) {
+	t, address := v.Args[2].Type, l.address(v)
+	closeGaps := func(i int) int64 { return int64(i + i/3) }
+	halves := l.step(asm.VPSHUFB, t, register(v.Args[2].ID), l.pattern(1, func(i int) int64 { return closeGaps(i % halfVector) }))
+	all := l.step(asm.VPERMD, t, l.step(asm.VMOVDQU, t, l.pattern(4, closeGaps)), halves)
+	l.effect(asm.VMOVDQU, address, all.sized(halfVector))
+	address.number += halfVector
+	l.effect(asm.VMOVQ, address, register(l.bytesFrom(all.value, halfVector)))
 }
 
 func (e *emitter) gather() {

@@ -109,6 +109,19 @@ public class CompiledVectors {
     static long loopRoundLong(Data a) { long t = 0; for (double v : a.d) t = t * 3 + Math.round(v) + Math.round(v > 0 ? 0.49999999999999994 : v); return t; }
     static long loopFloatSpread(Data a) { double low = -480, high = 480; for (double v : a.d) { if (v < low) low = v; if (v > high) high = v; } return Double.doubleToLongBits(low) * 3 + Double.doubleToLongBits(high); }
     static long loopClampFloats(Data a) { for (int x = 0; x < a.f.length; x++) { float v = a.g[x]; a.f[x] = v < 0 ? 0 : v > 0.3f ? 0.3f : v; } return 0; }
+    static long loopStereo(Data a) { for (int x = 0; x + 1 < a.s.length; x += 2) { int l = a.s[x], r = a.s[x + 1]; a.s[x] = (short) (l + r >> 1); a.s[x + 1] = (short) (l - r); } return 0; }
+    static long loopInterleave(Data a) { for (int x = 0; x < a.f.length / 2; x++) { a.f[2 * x + 1] = a.i[x]; a.f[2 * x] = a.g[x] * 2; } return 0; }
+    static long loopSwapPairs(Data a) { for (int x = 0; x < a.i.length - 41; x += 2) { int p = a.j[x + a.from], q = a.j[x + a.from + 1]; a.i[x + 20] = q; a.i[x + 21] = p; } return 0; }
+    static long loopToTriples(Data a) { for (int x = 0, y = 0; x < a.i.length / 3; x++) { int v = a.i[x]; a.b[y++] = (byte) (v >> 16); a.b[y++] = (byte) (v >> 8); a.b[y++] = (byte) v; } return 0; }
+    static long loopQuads(Data a) { for (int x = 0; x < a.b.length - 3; x += 4) { a.b[x] = (byte) ~a.b[x]; a.b[x + 1] = a.b[x + 2]; a.b[x + 2] = (byte) a.k; a.b[x + 3] >>= 1; } return 0; }
+    static long loopQuotients(Data a) { for (int x = 0; x < a.i.length; x++) { a.i[x] = a.j[x] / (a.s[x] | 1) + a.i[x] % a.k + Integer.MIN_VALUE / (a.b[x] >> 6 | 1); } return 0; }
+    static long loopLongsToDoubles(Data a) { for (int x = 0; x < a.l.length; x++) a.d[x] = a.l[x] + (double) (a.m[x] & 3); return 0; }
+    static long loopDeltas(Data a) { int last = a.k, older = 0; for (int x = 0; x < a.i.length; x++) { int v = a.j[x]; a.i[x] = v - last; a.b[x] = (byte) older; older = last; last = v; } return last * 31L + older; }
+    static long loopWords(Data a) { int n = 0; boolean inside = a.k > 0; for (byte v : a.b) { boolean letter = v > -60; if (letter && !inside) n++; inside = letter; } return n * 2 + (inside ? 1 : 0); }
+    static long loopRising(Data a) { double last = 0; for (int x = 0; x < a.d.length; x++) { if (a.d[x] > last + 900) return x; last = a.d[x]; } return (long) last; }
+    static long loopParity(Data a) { byte p = (byte) a.k; int q = a.k; for (byte v : a.b) { p ^= v; q = q + v & 0xffff; } return p * 100000L + q; }
+    static long loopAny(Data a) { boolean any = false; int mark = a.k; for (int x = 0; x < a.s.length; x++) { if (a.s[x] < a.k * 200) any = true; if (a.b[x] > 100) mark = 7; } return any ? mark : ~mark; }
+    static long loopLateStart(Data a) { int t = 0; for (int x = a.i.length == 150 ? 100 : 0; x < a.i.length; x++) if (a.z[x]) t += x >= 100 ? a.i[x] : 1; return t; }
 
     public static void main(String[] args) throws Exception {
         Method[] methods = CompiledVectors.class.getDeclaredMethods();
