@@ -82,8 +82,23 @@ func serve(t *Thread) {
 
 // Raise makes a service end by throwing in its caller, without the cost of a panic.
 func (t *Thread) Raise(frame *layout.ExitFrame, exception *layout.Object) {
+	if t.deoptimizesToCatch(frame) { // the unwinder would overwrite registers that hold the caller's values
+		t.Record.Operands[0], t.Record.Operands[1] = uint64(exception.Ref()), 1
+		t.Continue(frame, t.VM.Globals.Exits[layout.ServiceDeoptimizeLate])
+		return
+	}
 	frame.Registers[layout.ResultRegister] = uint64(exception.Ref())
 	t.Continue(frame, t.VM.Globals.Stubs[layout.StubThrow])
+}
+
+// deoptimizesToCatch reports whether a service's caller is compiled code that an exception deoptimises.
+func (t *Thread) deoptimizesToCatch(frame *layout.ExitFrame) bool {
+	pc := t.VM.Memory.CodeOffsetOf(frame.ReturnPC)
+	if pc < layout.CompiledStart {
+		return pc != 0 && pc == t.VM.Globals.Stubs[layout.StubDeoptimizeOnReturn]
+	}
+	site := t.VM.Memory.CodeAt(pc).SiteAt(pc)
+	return site != nil && site.Pad == layout.PadDeoptimize
 }
 
 // Continue makes a service end by jumping to code, with the return address still pushed.
