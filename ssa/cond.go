@@ -82,14 +82,13 @@ const (
 	ReasonIntrinsic            // arguments that an intrinsic leaves to the method's own code
 	ReasonHoisted              // a guard that was moved out of a loop or made stronger
 	ReasonLoopLimit            // a counted loop whose counter might overflow
-	ReasonEntryType            // a local of an unexpected class at an on-stack replacement
 	// NumReasons is the number of reasons.
 	NumReasons
 )
 
 var reasonNames = [NumReasons]string{
 	"none", "null_check", "bounds_check", "divide_by_zero", "class_check", "store_check", "type_profile", "unreached",
-	"unresolved", "uninitialized", "exception", "intrinsic", "hoisted", "loop_limit", "entry_type",
+	"unresolved", "uninitialized", "exception", "intrinsic", "hoisted", "loop_limit",
 }
 
 func (r Reason) String() string { return reasonNames[r] }

@@ -198,11 +198,6 @@ func (f *Func) Null() *Value { return f.constant(OpConst, Ref, 0) }
 // ConstClass returns a class's link.
 func (f *Func) ConstClass(class Symbol) *Value { return f.constant(OpConstClass, Int, int64(class)) }
 
-// ConstMethod returns a method's link.
-func (f *Func) ConstMethod(method Symbol) *Value {
-	return f.constant(OpConstMethod, Int, int64(method))
-}
-
 // ConstObject returns a reference to an object of the given class.
 func (f *Func) ConstObject(object, class Symbol) *Value {
 	v := f.constant(OpConstObject, Ref, int64(object))

@@ -13,7 +13,6 @@ const (
 	OpConst       // Aux: the integer, sign-extended, or the float's bits; for a Ref, null
 	OpConstObject // Sym: an object, never null
 	OpConstClass  // Sym: a class's link, an Int
-	OpConstMethod // Sym: a method's link, an Int
 	OpParam       // Aux: the argument's first JVM slot; in an on-stack replacement, the local's first slot
 	OpHeldLock    // Aux: at an on-stack replacement, the object of the lock-stack entry that many below the top
 
@@ -99,9 +98,7 @@ const (
 	OpCall          // Sym: the method
 	OpCallVirtual   // Sym: the resolved method; Aux: its vtable index
 	OpCallInterface // Sym: the resolved method. The call checks that the receiver implements its interface
-	OpCallIndirect  // the last argument is the link of the method to call
-	OpCallRuntime   // Aux: a layout.Service, whose operands go in the argument registers, one each; the result is in RAX
-	OpCallStub      // Aux: a layout.Stub, called likewise, which never stops or throws; Alias: what it reads and writes
+	OpCallRuntime   // Aux: a layout.Service, with its operands
 	OpException     // the exception; first in a landing pad
 
 	OpVirtual // an object that a State describes and deoptimisation allocates; in no block. See [Func.Slots]
@@ -189,7 +186,6 @@ var ops = [NumOps]opInfo{
 	OpConst:       {"const", 0, 0},
 	OpConstObject: {"constobject", 0, 0},
 	OpConstClass:  {"constclass", 0, 0},
-	OpConstMethod: {"constmethod", 0, 0},
 	OpParam:       {"param", 0, Pinned},
 	OpHeldLock:    {"heldlock", 0, Pinned},
 	OpPhi:         {"phi", variadic, Pinned | Unique},
@@ -264,9 +260,7 @@ var ops = [NumOps]opInfo{
 	OpCall:          {"call", variadic, calls},
 	OpCallVirtual:   {"callvirtual", variadic, calls},
 	OpCallInterface: {"callinterface", variadic, calls},
-	OpCallIndirect:  {"callindirect", variadic, calls},
 	OpCallRuntime:   {"callruntime", variadic, calls},
-	OpCallStub:      {"callstub", variadic, atomic},
 	OpException:     {"exception", 0, Pinned | Keep | Unique},
 	OpVirtual:       {"virtual", variadic, Unique},
 
@@ -303,8 +297,8 @@ func (o Op) String() string { return ops[o].name }
 // Has reports whether the op has any of the given effects.
 func (o Op) Has(e Effects) bool { return ops[o].effects&e != 0 }
 
-// IsConstant reports whether the op is one of the four kinds of constant.
-func (o Op) IsConstant() bool { return o >= OpConst && o <= OpConstMethod }
+// IsConstant reports whether the op is one of the three kinds of constant.
+func (o Op) IsConstant() bool { return o >= OpConst && o <= OpConstClass }
 
-// IsCall reports whether the op calls Java code, Go or a stub.
-func (o Op) IsCall() bool { return o >= OpCall && o <= OpCallStub }
+// IsCall reports whether the op calls Java code or Go.
+func (o Op) IsCall() bool { return o >= OpCall && o <= OpCallRuntime }

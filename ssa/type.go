@@ -102,7 +102,7 @@ func (o Op) SymbolKind() SymbolKind {
 	switch {
 	case o == OpConstObject:
 		return ObjectSymbol
-	case o == OpConstMethod || o.IsCall():
+	case o.IsCall():
 		return MethodSymbol
 	}
 	return ClassSymbol

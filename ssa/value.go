@@ -94,10 +94,7 @@ func (v *Value) Written() Alias {
 
 // Removable reports whether v may be dropped if its result is unused.
 func (v *Value) Removable() bool {
-	switch v.Op {
-	case OpCallStub:
-		return v.Alias == AliasNone
-	case OpNewArray: // a program may count on a large one failing
+	if v.Op == OpNewArray { // a program may count on a large one failing
 		return v.Args[1].IsConst() && v.Args[1].Aux <= maxVirtualLength
 	}
 	return !v.Op.Has(Keep) && !v.Is(FlagOrdered)

@@ -27,14 +27,6 @@ func (l *lowerer) call(v *ssa.Value) {
 		operands = append(operands, fixed(l.load(l.temporary(), ssa.Int, entry), masm.Method))
 	case ssa.OpCallInterface:
 		operands = append(operands, fixed(l.load(l.temporary(), ssa.Int, l.field(v, layout.ObjectClass)), receiverClass))
-	case ssa.OpCallIndirect:
-		operands, args = append(operands, fixed(args[len(args)-1].ID, masm.Method)), args[:len(args)-1]
-	case ssa.OpCallStub:
-		f.emit, f.traits, f.state = (*emitter).callStub, regalloc.Calls, nil
-		for i, arg := range args {
-			operands = append(operands, fixed(l.bitsOf(arg), masm.Argument(i)))
-		}
-		args = nil
 	case ssa.OpCallRuntime:
 		for i, arg := range args {
 			l.effect(asm.MOVQ, from(masm.Thread, noValue, 1, int64(masm.Operand(i).Disp)), register(l.bitsOf(arg)))
@@ -43,7 +35,7 @@ func (l *lowerer) call(v *ssa.Value) {
 	default:
 	}
 	operands = l.arguments(operands, args)
-	l.needsFrame, l.callsJava = true, l.callsJava || v.Op != ssa.OpCallStub
+	l.needsFrame, l.callsJava = true, true
 	l.calls++
 	switch {
 	case v.Type == ssa.Void:
@@ -118,11 +110,6 @@ func (e *emitter) callInterface(method ssa.Symbol) {
 	e.MOVL(asm.RAX, masm.Record(masm.Method, layout.MethodEntry))
 	e.Bind(call)
 	e.callOffset()
-}
-
-func (e *emitter) callStub() {
-	e.leaveVectors()
-	e.CallStub(layout.Stub(e.now.source.Aux))
 }
 
 func (e *emitter) callService() {

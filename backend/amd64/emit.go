@@ -265,8 +265,6 @@ func (e *emitter) materialise(v *ssa.Value, to regalloc.Place, keepFlags bool) {
 		e.MOVL(asm.Reg(to), masm.Global(0).Patchable(e.links.tag(RelocateObjectSlot, v.Sym)))
 	case v.Op == ssa.OpConstClass:
 		e.MOVL(asm.Reg(to), e.classOf(v))
-	case v.Op == ssa.OpConstMethod:
-		e.MOVL(asm.Reg(to), asm.Imm32{Tag: e.links.tag(RelocateMethod, v.Sym)})
 	case !to.IsGeneral() && bits == 0:
 		e.updateFloat(floatOps[ssa.OpXor], v.Type, xmm(to), xmm(to))
 	case !to.IsGeneral():

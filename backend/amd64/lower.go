@@ -296,8 +296,6 @@ func (l *lowerer) asImmediate(v *ssa.Value) (operand, bool) {
 	switch v.Op {
 	case ssa.OpConstClass:
 		o.tag = l.links.tag(RelocateClass, v.Sym)
-	case ssa.OpConstMethod:
-		o.tag = l.links.tag(RelocateMethod, v.Sym)
 	default:
 		return o, v.IsConst() && !v.Type.IsFloat() && fitsImmediate(v.Aux)
 	}

@@ -86,11 +86,14 @@ func (t *Translator) direct(c call) *ssa.Value {
 	if result, done := t.intrinsic(c); done {
 		return result
 	}
-	if c.method.Bytecode.Length > trivialSize && t.isPure(c.method) {
+	if isMathFunction(c.method) || c.method.Bytecode.Length > trivialSize && t.isPure(c.method) {
 		return t.callPure(c)
 	}
 	if t.shouldInline(c) {
 		return t.inline(c)
+	}
+	if c.method.Is(layout.MethodIntrinsic) && onlyReads(c.method) {
+		return t.emitCallWith(ssa.OpCall, c, ssa.FlagNoWrites)
 	}
 	return t.emitCall(ssa.OpCall, c)
 }

@@ -231,11 +231,17 @@ func (t *Translator) testType(in bytecode.Instruction) {
 			t.betOnType(object, class, in.Op == bytecode.Checkcast)
 		}
 	}
+	wanted := test.Y
+	if class.IsInterface() && t.b.Answer(test) == ssa.Maybe && t.b.Block.Freq >= hotFrequency {
+		if only := t.oracle.UniqueClass(class); only != nil { // a class is tested faster
+			test.Y = t.classLink(only)
+		}
+	}
 	if in.Op == bytecode.Instanceof {
 		a.push(t.b.Compare(test))
 		return
 	}
-	t.check(test, ssa.ReasonClassCheck, layout.FaultClassCast, func() (_, _ *ssa.Value) { return t.loadClass(object), test.Y })
+	t.check(test, ssa.ReasonClassCheck, layout.FaultClassCast, func() (_, _ *ssa.Value) { return t.loadClass(object), wanted })
 	a.push(object)
 }
 

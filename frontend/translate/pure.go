@@ -2,6 +2,7 @@ package translate
 
 import (
 	"slices"
+	"strings"
 
 	"cortado/frontend/bytecode"
 	"cortado/frontend/classfile"
@@ -28,11 +29,31 @@ func onlyComputes(in bytecode.Instruction) bool {
 	return divides || in.Op == bytecode.Invokestatic || in.Op == bytecode.Ldc || in.Op == bytecode.Ldc2W || !in.Op.Is(bytecode.Throws) || in.Op.Is(bytecode.Returns)
 }
 
+// isMathFunction reports whether m is one of the JDK's functions of numbers, which may be native or use tables.
+func isMathFunction(m *layout.Method) bool {
+	name := nameOf(m.Holder.Get())
+	return (name == "java/lang/Math" || name == "java/lang/StrictMath") && m.IsStatic() && m.ArgumentSlots > 0 && m.Result != bytecode.Void
+}
+
+// onlyReads reports whether m is one of the JDK's comparisons or searches of arrays.
+func onlyReads(m *layout.Method) bool {
+	switch name := m.Name.Get().String(); nameOf(m.Holder.Get()) {
+	case "java/lang/StringLatin1", "java/lang/StringUTF16":
+		return name == "equals" || name == "hashCode" || name == "compareTo" || strings.HasPrefix(name, "indexOf")
+	case "jdk/internal/util/ArraysSupport":
+		return name == "vectorizedMismatch"
+	}
+	return false
+}
+
 // isPure reports whether m and all that it calls only compute with numbers.
 func (t *Translator) isPure(m *layout.Method) bool {
 	methods := append(make([]*layout.Method, 0, maxPureMethods), m)
 	for i := 0; i < len(methods); i++ {
 		m := methods[i]
+		if isMathFunction(m) {
+			continue
+		}
 		if !m.IsStatic() || m.Access.Has(layout.AccSynchronized) || m.Bytecode.Length == 0 || m.Handlers.Length > 0 ||
 			m.Result == bytecode.Void || m.Result == bytecode.Ref || m.Bytecode.Length > defaultFreqInlineSize || !t.flowOf(m).computes {
 			return false
