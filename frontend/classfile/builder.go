@@ -36,7 +36,8 @@ type Attribute struct {
 
 // NewBuilder starts a public class.
 func NewBuilder(major uint16, name, super string) *Builder {
-	b := &Builder{Major: major, Flags: Public | Super, count: 1, entries: map[string]uint16{}}
+	const usualEntries, usualPoolBytes = 28, 768 // those of a lambda's class, which the VM writes by the thousand
+	b := &Builder{Major: major, Flags: Public | Super, count: 1, entries: make(map[string]uint16, usualEntries), pool: make([]byte, 0, usualPoolBytes)}
 	b.This, b.Super = b.Class(name), b.Class(super)
 	return b
 }
@@ -52,19 +53,24 @@ func U16s(values ...uint16) []byte {
 
 // Entry returns the index of a constant-pool entry, adding it if it is new.
 func (b *Builder) Entry(tag Tag, body []byte) uint16 {
-	entry := string(append([]byte{byte(tag)}, body...))
-	index, ok := b.entries[entry]
+	return b.keepIfNew(append(append(b.pool, byte(tag)), body...))
+}
+
+// keepIfNew takes the pool with one more entry, and returns the index of that or of an equal one.
+func (b *Builder) keepIfNew(longer []byte) uint16 {
+	entry := longer[len(b.pool):]
+	index, ok := b.entries[view(entry)]
 	if !ok {
 		index = b.count
-		b.entries[entry], b.pool = index, append(b.pool, entry...)
-		b.count += uint16(max(1, tags[tag].kind.Slots()))
+		b.entries[view(entry)], b.pool = index, longer // bytes in the pool never change
+		b.count += uint16(max(1, tags[entry[0]].kind.Slots()))
 	}
 	return index
 }
 
 // Utf8 returns the entry for a text in modified UTF-8.
 func (b *Builder) Utf8(text string) uint16 {
-	return b.Entry(TagUtf8, append(U16s(uint16(len(text))), text...))
+	return b.keepIfNew(append(append(b.pool, byte(TagUtf8), byte(len(text)>>8), byte(len(text))), text...))
 }
 
 // Class returns the entry for a class.
@@ -119,7 +125,7 @@ func (b *Builder) AddMethod(flags Flags, name, descriptor string, attributes ...
 
 // Bytes returns the class file.
 func (b *Builder) Bytes() []byte {
-	out := append(binary.BigEndian.AppendUint32(nil, magic), U16s(b.Minor, b.Major, b.count)...)
+	out := append(binary.BigEndian.AppendUint32(make([]byte, 0, len(b.pool)*3/2), magic), U16s(b.Minor, b.Major, b.count)...)
 	out = append(out, b.pool...)
 	out = append(out, U16s(uint16(b.Flags), b.This, b.Super, uint16(len(b.Interfaces)))...)
 	out = append(out, U16s(b.Interfaces...)...)
@@ -134,7 +140,9 @@ func (b *Builder) Bytes() []byte {
 
 // EncodeCode returns the body of a Code attribute.
 func EncodeCode(maxStack, maxLocals uint16, code []byte, handlers []bytecode.Handler, attributes ...Attribute) []byte {
-	out := append(binary.BigEndian.AppendUint32(U16s(maxStack, maxLocals), uint32(len(code))), code...)
+	const fixedBytes = 12
+	out := append(make([]byte, 0, fixedBytes+len(code)), U16s(maxStack, maxLocals)...)
+	out = append(binary.BigEndian.AppendUint32(out, uint32(len(code))), code...)
 	out = append(out, U16s(uint16(len(handlers)))...)
 	for _, h := range handlers {
 		out = append(out, U16s(h.Start, h.End, h.Target, h.CatchType)...)

@@ -186,6 +186,15 @@ func TestFieldsArePackedWithoutOverlap(t *testing.T) {
 	}
 }
 
+func TestContendedCellsShareNoCacheLine(t *testing.T) {
+	withBench(t, func(b bench) {
+		cell := b.BootClass(b.t, "java/util/concurrent/atomic/Striped64$Cell")
+		if value := cell.DeclaredField("value").Offset; value < 56 || cell.InstanceSize < value+64 {
+			t.Errorf("the value is at %d of %d bytes", value, cell.InstanceSize)
+		}
+	})
+}
+
 func TestBasicDescriptor(t *testing.T) {
 	for descriptor, want := range map[string]string{
 		"()V":                          "()V",

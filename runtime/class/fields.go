@@ -2,6 +2,7 @@ package class
 
 import (
 	"cortado/frontend/bytecode"
+	"cortado/frontend/classfile"
 	"cortado/runtime/layout"
 )
 
@@ -20,8 +21,9 @@ func (b *builder) layOut(c *layout.Class) {
 	if c.Shape == layout.ShapeMirror {
 		start = layout.MirrorClass + layout.RefSize
 	}
-	var refs layout.RefRun
-	refs, c.FieldsEnd = pack(c.Fields.Slice(), false, start, 0)
+	padding := b.padding()
+	refs, end := pack(c.Fields.Slice(), false, start+padding, 0)
+	c.FieldsEnd = end + padding
 	c.InstanceSize = alignUp(c.FieldsEnd, 8)
 	if special == referenceClass {
 		refs = withoutReferent(c, refs)
@@ -30,6 +32,19 @@ func (b *builder) layOut(c *layout.Class) {
 	if b.globals.ClassClass.Get() != nil {
 		b.layOutMirror(c)
 	}
+}
+
+// padding returns the bytes to leave before and after the fields, so that those of a @Contended class have a cache line to themselves.
+func (b *builder) padding() uint32 {
+	const cacheLine = 64
+	if b.privileged() {
+		for annotation := range classfile.AnnotationTypes(b.file.ClassAttribute(classfile.AttrRuntimeVisibleAnnotations)) {
+			if b.annotationName(annotation) == contendedAnnotation {
+				return cacheLine - layout.HeaderSize
+			}
+		}
+	}
+	return 0
 }
 
 // layOutMirror places the static fields and constant slots, which needs the size of java.lang.Class.

@@ -45,9 +45,6 @@ func (s *System) Initialize(t *thread.Thread, c *layout.Class) {
 	}
 	t.ReleaseHandles(mark)
 	s.settle(c, layout.ClassInitialized)
-	if s.Hooks.Initialized != nil {
-		s.Hooks.Initialized(t, c)
-	}
 }
 
 func (s *System) runInitializers(t *thread.Thread, c *layout.Class) {

@@ -10,19 +10,20 @@ import (
 // This file holds what loading must know of particular JDK classes.
 
 const (
-	javaBase          = "java.base"
-	objectClass       = "java/lang/Object"
-	mirrorClass       = "java/lang/Class"
-	loaderClass       = "java/lang/ClassLoader"
-	moduleClass       = "java/lang/Module"
-	cloneableClass    = "java/lang/Cloneable"
-	referenceClass    = "java/lang/ref/Reference"
-	invokePackage     = "java/lang/invoke/"
-	memberNameClass   = invokePackage + "MemberName"
-	methodHandleClass = invokePackage + "MethodHandle"
-	varHandleClass    = invokePackage + "VarHandle"
-	stableAnnotation  = "Ljdk/internal/vm/annotation/Stable;"
-	objectDescriptor  = "Ljava/lang/Object;"
+	javaBase            = "java.base"
+	objectClass         = "java/lang/Object"
+	mirrorClass         = "java/lang/Class"
+	loaderClass         = "java/lang/ClassLoader"
+	moduleClass         = "java/lang/Module"
+	cloneableClass      = "java/lang/Cloneable"
+	referenceClass      = "java/lang/ref/Reference"
+	invokePackage       = "java/lang/invoke/"
+	memberNameClass     = invokePackage + "MemberName"
+	methodHandleClass   = invokePackage + "MethodHandle"
+	varHandleClass      = invokePackage + "VarHandle"
+	contendedAnnotation = "Ljdk/internal/vm/annotation/Contended;"
+	stableAnnotation    = "Ljdk/internal/vm/annotation/Stable;"
+	objectDescriptor    = "Ljava/lang/Object;"
 )
 
 // An injectedField is one that the VM adds to a JDK class. Its name is one that no class file can use.

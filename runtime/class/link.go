@@ -82,8 +82,4 @@ func (s *System) Link(t *thread.Thread, c *layout.Class) {
 			super.Subtypes.Set(&entries[i])
 		}
 	})
-	if s.Hooks.Linked != nil {
-		s.Hooks.Linked(t, c)
-	}
 }
-

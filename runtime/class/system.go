@@ -37,13 +37,8 @@ type System struct {
 
 // Hooks are called when something changes that other packages depend on. Any may be nil.
 type Hooks struct {
-	// Linked is called once for each class or interface, when it has become one of its supertypes' DirectSubtypes and
-	// before it can have an instance. Arrays are never among DirectSubtypes. It may reach a safepoint, but not throw.
-	Linked func(t *thread.Thread, c *layout.Class)
 	// Initializing is called when the initialisation of a class has begun, before it can have an instance. It may reach a safepoint.
 	Initializing func(t *thread.Thread, c *layout.Class)
-	// Initialized is called when a class's initialiser has finished.
-	Initialized func(t *thread.Thread, c *layout.Class)
 	// CallSiteChanged is called when a CallSite has been given another target. It may reach a safepoint.
 	CallSiteChanged func(t *thread.Thread, site thread.Handle)
 	// LinkCallSite is offered each invokedynamic entry before its bootstrap method is. It returns the zero Linkage to decline.

@@ -66,7 +66,6 @@ const (
 	ShapePrimitiveArray
 	ShapeRefArray
 	ShapeMirror // java.lang.Class: also has the StaticRefs of the class that it stands for
-	ShapeLoader // java.lang.ClassLoader and its subclasses
 	ShapeSoft
 	ShapeWeak
 	ShapeFinal
@@ -367,7 +366,7 @@ func (c *Class) Descriptor() string {
 	return "L" + c.Name.Get().String() + ";"
 }
 
-// DirectSubtypes yields the classes and interfaces that extend or implement c directly. Any thread may run it, and it
+// DirectSubtypes yields the linked classes and interfaces that extend or implement c directly. Any thread may run it, and it
 // sees each class that was added before it started.
 func (c *Class) DirectSubtypes() iter.Seq[*Class] {
 	return func(yield func(*Class) bool) {
@@ -379,8 +378,3 @@ func (c *Class) DirectSubtypes() iter.Seq[*Class] {
 
 // IsStatic reports whether f is in its holder's mirror.
 func (f *Field) IsStatic() bool { return f.Access.Has(AccStatic) }
-
-// IsTrustedFinal reports whether f is final and not even reflection can change it.
-func (f *Field) IsTrustedFinal() bool {
-	return f.Access.Has(AccFinal) && (f.IsStatic() || f.Holder.Get().Is(ClassTrustedFinals))
-}

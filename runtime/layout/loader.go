@@ -82,7 +82,7 @@ type Subtype struct {
 
 // ClassTables is the VM-wide part of what package class keeps.
 type ClassTables struct {
-	Identity uint64 // random, and so the same only in the runs of one boot image
+	Identity                        uint64       // random, and so the same only in the runs of one boot image
 	Loaders                         Link[Loader] // every loader, through Loader.Next
 	Boot                            Link[Loader]
 	JavaBase                        Link[Module]
