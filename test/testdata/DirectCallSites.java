@@ -1,4 +1,5 @@
 // Lambdas, string concatenation and records' methods behave alike whether the VM or the JDK links them.
+// releases: all
 // run: {main}
 // run: -XX:+IgnoreUnrecognizedVMOptions -XX:-LinkCallSitesDirectly {main}
 import java.io.*;

@@ -1,4 +1,5 @@
 // Class loaders: constraints, duplicates, wrong names, parallel loading, hidden classes and unloading.
+// releases: all
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.ref.WeakReference;
