@@ -53,7 +53,7 @@ func (l *counted) skipTest(b *Block) *Block {
 func unroll(f *Func, o *Options) {
 	f.copyLoops(func(loop *Loop) bool {
 		l, ok := f.countedOf(loop)
-		if !ok || !l.Inner || l.any(func(v *Value) bool { return isCall(v) || v.Op.Has(Throws) }) || !l.canCopy() {
+		if !ok || !l.Inner || l.any(func(v *Value) bool { return v.Op.Has(Throws) || isCall(v) || v.IsVector() }) || !l.canCopy() {
 			return false
 		}
 		if slices.ContainsFunc(l.Blocks[1:], func(b *Block) bool { return len(b.Preds) > 1 }) {

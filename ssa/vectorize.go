@@ -237,6 +237,7 @@ func (p *plan) transform() string {
 			return "an iteration may read or overwrite what another stores"
 		}
 	}
+	trips := p.trips()
 	p.prepend(func(c *cursor) []*Value {
 		at := progress{p.f.Int(0), make([]*Value, len(p.reductions))}
 		for i, r := range p.reductions {
@@ -250,9 +251,9 @@ func (p *plan) transform() string {
 			}
 		}
 		if wide > narrow {
-			at = p.runStage(c, wide, firsts, count, at)
+			at, trips = p.runStage(c, wide, trips, firsts, count, at), float32(wide)/2
 		}
-		at = p.runStage(c, narrow, firsts, count, at)
+		at = p.runStage(c, narrow, trips, firsts, count, at)
 		arrivals := []arrival{{c.block, at.values()}}
 		for _, b := range skipped {
 			arrivals = append(arrivals, arrival{b, start})
@@ -312,7 +313,8 @@ func (p *plan) chooseLanes() (narrow, wide int) {
 		return 0, 0
 	}
 	const enough = 48 // instructions in an iteration, to make little of the loop's own
-	for size := len(trial.body.block.Values); wide < 4*narrow && 2*size*wide/narrow <= enough; {
+	most := max(4*narrow, 2*wide)
+	for size := len(trial.body.block.Values); wide < most && 2*size*wide/narrow <= enough; {
 		wide *= 2
 	}
 	for wide > narrow && float32(wide) > 2*p.trips() {
@@ -416,7 +418,8 @@ func (p *plan) advanced(c *cursor, phi, done *Value) *Value {
 }
 
 // runStage adds a loop that goes on from some progress, a number of lanes at a time, while as many of count are left.
-func (p *plan) runStage(c *cursor, lanes int, firsts []*Value, count *Value, at progress) progress {
+// trips is how many are expected to be.
+func (p *plan) runStage(c *cursor, lanes int, trips float32, firsts []*Value, count *Value, at progress) progress {
 	last := c.with(OpAdd, count, -int64(lanes))
 	skipped := c.branch(Test{Le, at.done, last}, 0.9)
 	s := p.newStage(lanes, *c)
@@ -441,7 +444,7 @@ func (p *plan) runStage(c *cursor, lanes int, firsts []*Value, count *Value, at 
 		next = append(next, c.with(OpAdd, index, int64(lanes)*p.streams[i].step))
 	}
 	next = append(next, s.accumulators...)
-	trips := max(p.trips()/float32(lanes), 4)
+	trips = max(trips/float32(lanes), 2)
 	ends = append(ends, arrival{c.branch(Test{Le, next[0], last}, 1-1/trips), next})
 	p.f.arrive(arrival{c.block, next}, header)
 	final := c.join(ends...)
