@@ -64,7 +64,7 @@ func (f *Func) expandBox(b *Block, at int) {
 	object := add(fresh, OpNew, Ref)
 	object.Sym, object.Class, object.Aux, object.Flags, object.State = box.Class, box.Class, int64(uint8(box.Aux>>8)), box.Flags, box.State
 	store := add(fresh, OpStoreField, Void, object, number)
-	store.Mem, store.Aux, store.Alias, store.Flags = box.Mem, box.boxOffset(), box.Alias, FlagFinal
+	store.Sym, store.Mem, store.Aux, store.Alias, store.Flags = box.Class, box.Mem, box.boxOffset(), box.Alias, FlagFinal
 	f.Jump(fresh, rest)
 
 	phi := f.NewPhi(rest, Ref, old, object)

@@ -113,7 +113,7 @@ func (b *Builder) Emit(v *Value) *Value {
 	case v.IsVector():
 		b.forget(v.Written())
 		return b.Block.Append(v)
-	case v.Op == OpLoadField && v.Args[0].Op == OpBox && v.Aux == v.Args[0].boxOffset():
+	case v.Op == OpLoadField && v.Args[0].Op == OpBox && v.Sym == v.Args[0].Class:
 		return v.Args[0].Args[0]
 	case v.Op >= OpLoadField && v.Op <= OpStoreElement && v.Alias != AliasNone && !v.Is(FlagOrdered):
 		return b.access(v)

@@ -86,6 +86,13 @@ func slotOf(v, template *Value) (slot Slot, known bool) {
 func (w *walker) access(v *Value, t *tracked) bool {
 	switch v.Op {
 	case OpLoadField, OpLoadElement, OpStoreField, OpStoreElement:
+		if v.Op <= OpStoreField && v.Sym != 0 && !w.f.World.IsSubclass(t.template.Class, v.Sym) {
+			// The object has no such field, so this lies behind a type test that is yet to be folded.
+			if !v.isStore() {
+				w.load(v, nil)
+			}
+			return true
+		}
 		slot, known := slotOf(v, t.template)
 		if !known {
 			return false

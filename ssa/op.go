@@ -60,8 +60,8 @@ const (
 	// An access moves Mem bytes and names its Alias. Its object is not null and its index is in range.
 	// A store of a Ref marks a card unless it has FlagNoBarrier.
 
-	OpLoadField    // object; Aux: offset
-	OpStoreField   // object value; Aux: offset
+	OpLoadField    // object; Aux: offset; Sym: the field's class, if it has one
+	OpStoreField   // object value; Aux, Sym likewise
 	OpLoadStatic   // Sym: the class; Aux: offset from its mirror, of a static field or constant slot
 	OpStoreStatic  // value; Sym, Aux likewise
 	OpLoadElement  // array index: at index * Mem's lane size + Aux bytes after the first element; index is an Int, not negative

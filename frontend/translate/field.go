@@ -81,10 +81,7 @@ func (t *Translator) fieldAccess(object *ssa.Value, field *layout.Field, value *
 	default:
 		v = t.b.New(ssa.OpStoreField, ssa.Void, object, value)
 	}
-	if object == nil {
-		v.Sym = symbolOf(field.Holder.Get())
-	}
-	v.Mem, v.Aux, v.Alias = mem, int64(field.Offset), t.aliasOf(field)
+	v.Sym, v.Mem, v.Aux, v.Alias = symbolOf(field.Holder.Get()), mem, int64(field.Offset), t.aliasOf(field)
 	return v
 }
 

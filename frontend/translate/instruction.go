@@ -198,7 +198,8 @@ func (a *activation) ownLocks() int {
 // lock enters the monitor of an object, after which the frame goes on at next. It only notes an entry that is known to be nested.
 func (t *Translator) lock(object *ssa.Value, next int) {
 	a := t.a
-	for holder := a; holder != nil && len(a.locks) < ssa.MaxElided && !t.f.OSR; holder = holder.caller {
+	isReplaced := t.f.OSR && a.caller == nil // its entry holds every lock for real, and must agree with the other ways in
+	for holder := a; holder != nil && len(a.locks) < ssa.MaxElided && !isReplaced; holder = holder.caller {
 		if slices.Contains(holder.locks, object) {
 			a.elided |= 1 << len(a.locks)
 			a.locks = append(a.locks, object)

@@ -56,6 +56,8 @@ func (t *Translator) newArray(class *ssa.Value, element ssa.Type, length *ssa.Va
 	v.Mem, v.Flags, v.State = element, ssa.FlagNonNull, t.state()
 	if class.Op == ssa.OpConstClass {
 		v.Class, v.Flags = class.Sym, v.Flags|ssa.FlagExact
+	} else if class.Op == ssa.OpLoadClass {
+		v.Class = t.b.RefInfo(class.Args[0]).Class
 	}
 	t.allocated = true
 	return t.throwing(v, false)
