@@ -133,7 +133,9 @@ func (e *emitter) test() {
 // choose makes result yes if the flags satisfy cond, and otherwise no.
 func (l *lowerer) choose(result value, t ssa.Type, cond asm.Cond, yes, no value) {
 	f := form{emit: (*emitter).choose, cond: cond, keepsFlags: true, traits: regalloc.Pure | regalloc.InPlace | regalloc.Commutes}
-	isNumber := func(v value) bool { return int(v) < len(l.constants) && l.constants[v] != nil && l.constants[v].IsConst() }
+	isNumber := func(v value) bool {
+		return int(v) < len(l.constants) && l.constants[v] != nil && l.constants[v].IsConst()
+	}
 	if isNumber(no) {
 		f.cond, yes, no = cond.Negate(), no, yes
 	}

@@ -68,7 +68,7 @@ func TestBadCommandLines(t *testing.T) {
 		"-jar absent.jar":           "Unable to access jarfile absent.jar",
 		"@absent":                   "could not open `absent'",
 		"@wide":                     "save it as UTF-8",
-		"--clas-path x Main":        "Did you mean '--class-path'?",
+		"--clas-path x Main":        "Did you mean '--class-path'?", //nolint:misspell // that is the test
 		"--source 17 -jar wide":     "cannot be used with -jar",
 		"-agentlib:jdwp=server=y M": "-agentlib:jdwp=server=y is not supported",
 	} {

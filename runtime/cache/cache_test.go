@@ -131,9 +131,9 @@ func TestReadersSeeWholeVersions(t *testing.T) {
 
 func TestTrimDropsTheLeastRecentlyUsed(t *testing.T) {
 	d := Folder(t.TempDir())
-	ages := map[string]time.Duration{"new.warm": 1, "middle.warm": 2, "old.warm": 3, "dead.part": 4, "live.part": 0, "notes.txt": 9}
+	ages := map[string]int{"new.warm": 1, "middle.warm": 2, "old.warm": 3, "dead.part": 4, "live.part": 0, "notes.txt": 9}
 	for name, hours := range ages {
-		path, when := filepath.Join(string(d), name), time.Now().Add(-hours*time.Hour)
+		path, when := filepath.Join(string(d), name), time.Now().Add(-time.Duration(hours)*time.Hour)
 		must(t, errors.Join(os.WriteFile(path, make([]byte, 100), 0o600), os.Chtimes(path, when, when)))
 	}
 	d.trim(250)

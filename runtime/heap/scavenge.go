@@ -28,7 +28,12 @@ const (
 	copyUnit = 32
 	// taskDistant marks a slot whose object is probably not in the cache: it is not within nearby bytes of its holder.
 	taskDistant, nearby = 1, 32 << 10
+)
 
+// Offsets for the assembly.
+//
+//nolint:unused // read through go_asm.h
+const (
 	classShape, classInstanceSize   = layout.ClassShape, layout.ClassInstanceSize
 	classRefMap, classElementShift  = unsafe.Offsetof(layout.Class{}.RefMap), layout.ClassElementShift
 	shapeInstance, shapeRefArray    = layout.ShapeInstance, layout.ShapeRefArray

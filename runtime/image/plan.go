@@ -168,7 +168,7 @@ func (p *Plan) build() error {
 	if unix.Fstatfs(int(folder.Fd()), &disk) == nil && disk.Bavail*uint64(disk.Bsize) < roomToBuild {
 		return unix.ENOSPC
 	}
-	if unix.Flock(int(folder.Fd()), unix.LOCK_EX|unix.LOCK_NB) == unix.EWOULDBLOCK { //nolint:errorlint // it is an Errno
+	if unix.Flock(int(folder.Fd()), unix.LOCK_EX|unix.LOCK_NB) == unix.EWOULDBLOCK {
 		return errors.New("another run is building one")
 	}
 	builder := exec.Command("/proc/self/exe", p.arguments...) //nolint:gosec // our own executable, and no shell

@@ -16,16 +16,16 @@ import (
 )
 
 const (
-	linkError     = "java/lang/UnsatisfiedLinkError"
+	linkError      = "java/lang/UnsatisfiedLinkError"
 	librariesClass = "jdk/internal/loader/NativeLibraries"
-	stubAlignment = 32
+	stubAlignment  = 32
 )
 
 var (
-	bootLibraries = thread.Method{Class: "jdk/internal/loader/BootLoader", Name: "getNativeLibraries", Descriptor: "()L" + librariesClass + ";"}
+	bootLibraries   = thread.Method{Class: "jdk/internal/loader/BootLoader", Name: "getNativeLibraries", Descriptor: "()L" + librariesClass + ";"}
 	loaderLibraries = thread.RefField{Class: "java/lang/ClassLoader", Name: "libraries"}
-	findSymbol = thread.Method{Class: librariesClass, Name: "find", Descriptor: "(Ljava/lang/String;)J"}
-	initCause  = thread.Method{Class: "java/lang/Throwable", Name: "initCause", Descriptor: "(Ljava/lang/Throwable;)Ljava/lang/Throwable;"}
+	findSymbol      = thread.Method{Class: librariesClass, Name: "find", Descriptor: "(Ljava/lang/String;)J"}
+	initCause       = thread.Method{Class: "java/lang/Throwable", Name: "initCause", Descriptor: "(Ljava/lang/Throwable;)Ljava/lang/Throwable;"}
 )
 
 // Call serves layout.ServiceNative for a method that is not written in Go: it binds the method and has it called again, now

@@ -41,7 +41,7 @@ type sample struct {
 }
 
 type ring struct {
-	next    uint64
+	next    uint64 //nolint:unused // counted by sample_amd64.s
 	samples [ringSize]sample
 }
 

@@ -141,7 +141,7 @@ func (t *Thread) ResumeAt(pc uintptr, fp *layout.FrameHeader, sp uintptr) *layou
 }
 
 // goFaultHandler is where faultHandler sends the faults that are not in generated code.
-var goFaultHandler uintptr
+var goFaultHandler uintptr //nolint:unused // read by cross_amd64.s
 
 var faultHandlerOnce struct {
 	sync.Once

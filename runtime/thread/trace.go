@@ -42,7 +42,7 @@ const hiddenTop = 1 << 16
 // fillInStackTrace and of the exception's constructors.
 func (t *Thread) FillInStackTrace(exception Handle, constructing bool) {
 	o := t.VM.Options
-	limit, showHidden := 2*int(o.Int(options.MaxJavaStackTraceDepth)), o.Bool(options.ShowHiddenFrames)
+	limit, showHidden := 2*o.Int(options.MaxJavaStackTraceDepth), o.Bool(options.ShowHiddenFrames)
 	class := exception.Get().Class()
 	var frameBuffer [128]int32
 	var keptBuffer [8]*layout.Class

@@ -106,16 +106,16 @@ type Traits uint16
 
 // The traits.
 const (
-	Pure        Traits = 1 << iota // it is dropped if its result is unused
-	InPlace                        // the result replaces the first input
-	Commutes                       // the first two inputs may change places
-	EarlyResult                    // the result is written before the inputs have all been read
-	EarlyState                     // the frame state is read only before the result is written
-	PrefersFirst                   // the instruction is shorter if the result replaces the first input
-	Calls                          // no register survives; every input is fixed
-	Safepoint                      // objects may move, and vectors in registers are lost
-	Catches                        // an exception goes to the block's second successor
-	Dropped                        // set by the allocator: the instruction is not to be emitted
+	Pure         Traits = 1 << iota // it is dropped if its result is unused
+	InPlace                         // the result replaces the first input
+	Commutes                        // the first two inputs may change places
+	EarlyResult                     // the result is written before the inputs have all been read
+	EarlyState                      // the frame state is read only before the result is written
+	PrefersFirst                    // the instruction is shorter if the result replaces the first input
+	Calls                           // no register survives; every input is fixed
+	Safepoint                       // objects may move, and vectors in registers are lost
+	Catches                         // an exception goes to the block's second successor
+	Dropped                         // set by the allocator: the instruction is not to be emitted
 )
 
 // A Range is a run of elements in one of a Function's lists.

@@ -168,12 +168,11 @@ func listChildren(t *thread.Thread, parent id, ids, parents, starts thread.Handl
 const infoClass = "java/lang/ProcessHandleImpl$Info"
 
 var (
-	infoCommand     = thread.RefField{Class: infoClass, Name: "command"}
-	infoCommandLine = thread.RefField{Class: infoClass, Name: "commandLine"}
-	infoArguments   = thread.RefField{Class: infoClass, Name: "arguments"}
-	infoUser        = thread.RefField{Class: infoClass, Name: "user"}
-	infoStartTime   = thread.Field[int64]{Class: infoClass, Name: "startTime"}
-	infoTotalTime   = thread.Field[int64]{Class: infoClass, Name: "totalTime"}
+	infoCommand   = thread.RefField{Class: infoClass, Name: "command"}
+	infoArguments = thread.RefField{Class: infoClass, Name: "arguments"}
+	infoUser      = thread.RefField{Class: infoClass, Name: "user"}
+	infoStartTime = thread.Field[int64]{Class: infoClass, Name: "startTime"}
+	infoTotalTime = thread.Field[int64]{Class: infoClass, Name: "totalTime"}
 )
 
 // describe fills in as much as the system lets us know.
