@@ -169,7 +169,6 @@ func (r *report) reused(code *layout.Code) {
 
 func (r *report) installed(code *layout.Code) {
 	r.totals.lastInstall = time.Since(r.start)
-	r.vm.Totals.CodeBytes.Add(int64(code.Size))
 	r.totals.CodeBytes += int(code.Size)
 	r.totals.TableBytes += int(code.TablesSize)
 	r.nameCode(code)
@@ -182,7 +181,6 @@ func (r *report) retired(code *layout.Code, why string) {
 	if r.page != nil {
 		r.page.Retired(code, why)
 	}
-	r.vm.Totals.CodeBytes.Add(-int64(code.Size))
 	r.line(code.Number, code.Method.Get(), int(code.Loop), "made not entrant: "+why)
 }
 

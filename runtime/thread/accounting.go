@@ -16,8 +16,8 @@ type Totals struct {
 	Safepoints, SafepointTime, StoppingTime atomic.Int64
 	// AllocatedByEnded is the bytes that threads which have ended allocated.
 	AllocatedByEnded atomic.Uint64
-	// CompileTime and CodeBytes, which is the compiled code in use, are kept by the compiler.
-	CompileTime, CodeBytes atomic.Int64
+	// CompileTime is kept by the compiler.
+	CompileTime atomic.Int64
 }
 
 // account is what a thread counts for monitoring tools.

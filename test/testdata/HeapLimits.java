@@ -1,4 +1,5 @@
 // A full heap is an error that the program survives, and comes only after soft references have been cleared.
+// modes: default interpreter jit
 // run: -Xmx24m {main}
 // run: -Xmx24m -Xmn4m -Xms24m {main}
 import java.lang.ref.SoftReference;

@@ -1,4 +1,5 @@
 // Dead classes make room for new ones; live ones fill the metadata space, which is an error that the program survives.
+// modes: default interpreter jit
 // run: -XX:MaxMetaspaceSize=12m {main}
 import java.util.ArrayList;
 import java.util.List;

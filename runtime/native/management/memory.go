@@ -161,7 +161,7 @@ func withNonHeap(vm *thread.VM, inHeap heap.Usages) (all usages) {
 	copy(all[:], inHeap[:])
 	metadata := &vm.Globals.Metadata
 	all[poolMetadata] = heap.Usage{Used: uintptr(metadata.Used), Committed: uintptr(max(metadata.Committed, metadata.Used))}
-	code := uintptr(vm.Totals.CodeBytes.Load())
+	code := uintptr(vm.Globals.CodeCache.CodeTop)
 	all[poolCode] = heap.Usage{Used: code, Committed: code}
 	return all
 }

@@ -1,6 +1,8 @@
 package management
 
 import (
+	"fmt"
+	"os"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -85,6 +87,8 @@ type notifier struct {
 	usage, collection [numPools]sensor
 }
 
+const notifierName = "Notification Thread"
+
 // queuedEvents is how many collections may wait for slow listeners, after which they miss some.
 const queuedEvents = 1024
 
@@ -114,11 +118,13 @@ func (n *notifier) run(vm *thread.VM) {
 		return
 	}
 	defer t.Close()
-	if t.Run(func() { t.Attach(layout.RootSystemGroup, "Notification Thread", true) }) != nil {
+	if t.Run(func() { t.Attach(layout.RootSystemGroup, notifierName, true) }) != nil {
 		return
 	}
 	for event := range n.events {
-		_ = t.Run(func() { n.deliver(t, event) }) // a listener's exception has nobody to go to
+		if err := t.Run(func() { n.deliver(t, event) }); err != nil {
+			fmt.Fprintf(os.Stderr, "Exception in thread %q %v\n", notifierName, err)
+		}
 	}
 }
 
