@@ -1,5 +1,4 @@
 // The management beans report what has really happened.
-// modes: default interpreter jit
 // run: -Xmx64m {main}
 import com.sun.management.GarbageCollectionNotificationInfo;
 import com.sun.management.HotSpotDiagnosticMXBean;
