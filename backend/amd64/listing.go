@@ -103,10 +103,10 @@ func (e *emitter) nameOf(r Relocation) string {
 func (e *emitter) describeSite(s layout.Site) string {
 	var names []string
 	for _, root := range e.output.Roots[s.FirstRoot:][:s.RootCount] {
-		if root.Place >= 0 && root.Place < int16(layout.NumRegisters) {
-			names = append(names, asm.Reg(root.Place).String())
+		if root&layout.RootInRegister != 0 {
+			names = append(names, asm.Reg(root.Register()).String())
 		} else {
-			names = append(names, fmt.Sprintf("[rbp%+d]", root.Place))
+			names = append(names, fmt.Sprintf("[rbp%+d]", root.Offset()))
 		}
 	}
 	return "roots {" + strings.Join(names, " ") + "}"

@@ -121,9 +121,12 @@ func (e *emitter) describe(v *ssa.Value) layout.Site {
 }
 
 func (e *emitter) addRoot(v value, p regalloc.Place) {
-	root := layout.Root{Place: int16(p), Wide: e.Values[v].Kind == regalloc.WideReference}
+	root := layout.Root(p)*layout.SlotSize | layout.RootInRegister
 	if p.IsSlot() {
-		root.Place = int16(p.Offset())
+		root = layout.Root(p.Offset())
+	}
+	if e.Values[v].Kind == regalloc.WideReference {
+		root |= layout.RootWide
 	}
 	if p != regalloc.Nowhere {
 		e.roots = append(e.roots, root)
@@ -131,10 +134,10 @@ func (e *emitter) addRoot(v value, p regalloc.Place) {
 }
 
 func (e *emitter) shareRoots() uint32 {
-	slices.SortFunc(e.roots, func(a, b layout.Root) int { return int(a.Place) - int(b.Place) })
+	slices.Sort(e.roots)
 	hash := uint64(len(e.roots))
 	for _, root := range e.roots {
-		hash = hash*0x9e3779b97f4a7c15 + uint64(uint16(root.Place))
+		hash = hash*0x9e3779b97f4a7c15 + uint64(uint16(root))
 	}
 	first, ok := e.rootLists[hash]
 	if rest := e.output.Roots[first:]; !ok || !slices.Equal(rest[:min(len(rest), len(e.roots))], e.roots) {

@@ -29,7 +29,7 @@ func TestSavedUnitsAndTablesReadBack(t *testing.T) {
 	want := savedUnit{
 		unit: unit{loop: 7, made: []madeClass{{5, 1}}, Output: amd64.Output{
 			Code: []byte{1, 2, 3}, Relocations: []amd64.Relocation{{Offset: 1, Symbol: 2}}, Sites: []layout.Site{{Return: 3}},
-			Scopes: []amd64.Scope{{Method: 1, Caller: -1}}, Roots: []layout.Root{{Place: -8}}, Deopt: []byte{0, 9}, FrameSize: 16,
+			Scopes: []amd64.Scope{{Method: 1, Caller: -1}}, Roots: []layout.Root{-8}, Deopt: []byte{0, 9}, FrameSize: 16,
 		}},
 		names: []uint32{0, 4, 2}, factList: []uint32{6},
 	}

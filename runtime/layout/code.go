@@ -64,14 +64,21 @@ type Scope struct {
 	Locks  uint16 // the lock stack entries that this method has pushed here
 }
 
-// A Root is a place in a compiled frame that holds a reference.
-type Root struct {
-	// Place is a Register if it is from 0 to 15, which needs a site that calls a service. Otherwise it is the distance
-	// in bytes from RBP.
-	Place int16
-	// Wide says that the place holds the object's 64-bit address (the base for null) rather than a Ref.
-	Wide bool
-}
+// A Root is a place in a compiled frame that holds a reference: a slot's distance in bytes from RBP, or a register's
+// number times SlotSize, with flags in the low bits.
+type Root int16
+
+// The flags of a Root.
+const (
+	RootWide       Root = 1 << iota // the place holds the object's 64-bit address (the base for null) rather than a Ref
+	RootInRegister                  // which needs a site that calls a service
+)
+
+// Offset returns the distance from RBP of a root that is not in a register.
+func (r Root) Offset() int { return int(r &^ (SlotSize - 1)) }
+
+// Register returns the register of a root that is in one.
+func (r Root) Register() Register { return Register(r / SlotSize) }
 
 // CodeAt returns the compiled code that holds pc, or nil.
 func (m Memory) CodeAt(pc CodeOffset) *Code { return m.CodeMapEntry(pc).Get() }

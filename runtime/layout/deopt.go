@@ -6,7 +6,7 @@ import "encoding/binary"
 // It is a series of variable-length records of unsigned varints, which sites share wherever they agree:
 //
 //	point: reason<<2 | resume, innermost frame, object count, objects
-//	frame: caller's frame (0 for none), local count, stack depth, lock count, elided locks, values
+//	frame: caller's frame (0 for none), local count, stack depth<<1 | locked, if so lock count and elided locks, values
 //	object: class, element size (0 for an instance), length, field count, then offset, size and value of each field
 //
 // Records name each other by their distance from the table's start, whose first byte is unused. Classes and object
@@ -134,11 +134,15 @@ func (t DeoptTable) Objects(at uint32) []DeoptObject {
 
 const resumeBits = 2
 
-// A value starts with one varint: Where and Width in the low bits, then the Index with its sign in the lowest bit.
-// A run of dead slots is one value, whose Index is their count less one. A constant's Index follows in a varint of its own.
+// A value starts with one varint, whose low bits are its form and whose others are a number. The forms make the commonest
+// values one byte.
 const (
-	whereBits = 3
-	headBits  = whereBits + 2
+	registerForm = 0 // plus the Width; the number is the register
+	slotForm     = 3 // plus the Width; the number counts slots down from the first below RBP
+	deadForm     = 6 // a run of dead slots; the number is their count less one
+	otherForm    = 7 // the number is Where and Width, and the Index follows with its sign in the lowest bit
+	formBits     = 3
+	widthBits    = 2
 )
 
 type deoptReader struct{ rest []byte }
@@ -151,19 +155,26 @@ func (r *deoptReader) number() uint64 {
 
 func (r *deoptReader) value() DeoptValue {
 	head := r.number()
-	v := DeoptValue{Where: Where(head & (1<<whereBits - 1)), Width: Width(head & (1<<headBits - 1) >> whereBits)}
-	index := head >> headBits
-	if v.Where == Constant {
-		index = r.number()
+	switch form, n := Width(head&(1<<formBits-1)), int64(head>>formBits); {
+	case form < slotForm:
+		return DeoptValue{InRegister, form - registerForm, n}
+	case form < deadForm:
+		return DeoptValue{InSlot, form - slotForm, -(n + 1) * SlotSize}
+	case form == deadForm:
+		return DeoptValue{Index: n}
+	default:
+		index := r.number()
+		return DeoptValue{Where(n >> widthBits), Width(n & (1<<widthBits - 1)), int64(index>>1) ^ -int64(index&1)}
 	}
-	if v.Index = int64(index>>1) ^ -int64(index&1); v.Where == InSlot {
-		v.Index *= SlotSize
-	}
-	return v
 }
 
 func (r *deoptReader) frame() DeoptFrame {
-	locals, stack, locks, elided := r.number(), r.number(), r.number(), r.number()
+	var locks, elided uint64
+	locals, stack := r.number(), r.number()
+	if stack&1 != 0 {
+		locks, elided = r.number(), r.number()
+	}
+	stack >>= 1
 	values := make([]DeoptValue, locals+stack+locks)
 	for i := 0; i < len(values); i++ {
 		if v := r.value(); v.Where == Dead {
@@ -192,19 +203,24 @@ func appendNumbers(record []byte, numbers ...uint64) []byte {
 }
 
 func (v DeoptValue) append(record []byte) []byte {
-	if v.Where == InSlot {
-		v.Index /= SlotSize
+	head := func(form Width, n int64) uint64 { return uint64(n)<<formBits | uint64(form) }
+	switch {
+	case v.Where == Dead:
+		return binary.AppendUvarint(record, head(deadForm, v.Index))
+	case v.Where == InRegister:
+		return binary.AppendUvarint(record, head(registerForm+v.Width, v.Index))
+	case v.Where == InSlot && v.Index < 0:
+		return binary.AppendUvarint(record, head(slotForm+v.Width, -v.Index/SlotSize-1))
 	}
-	head, index := uint64(v.Where)|uint64(v.Width)<<whereBits, uint64(v.Index<<1^v.Index>>63)
-	if v.Where == Constant {
-		return appendNumbers(record, head, index)
-	}
-	return binary.AppendUvarint(record, head|index<<headBits)
+	return appendNumbers(record, head(otherForm, int64(v.Where)<<widthBits|int64(v.Width)), uint64(v.Index<<1^v.Index>>63))
 }
 
 // AppendDeoptFrame encodes a frame whose caller's record is at caller. values holds its locals, stack and locks.
 func AppendDeoptFrame(record []byte, caller uint32, values []DeoptValue, locals, stack int, elided uint32) []byte {
-	record = appendNumbers(record, uint64(caller), uint64(locals), uint64(stack), uint64(len(values)-locals-stack), uint64(elided))
+	locks := len(values) - locals - stack
+	if record = appendNumbers(record, uint64(caller), uint64(locals), uint64(stack<<1|min(locks, 1))); locks > 0 {
+		record = appendNumbers(record, uint64(locks), uint64(elided))
+	}
 	for i := 0; i < len(values); i++ {
 		v := values[i]
 		for v.Where == Dead && i+1 < len(values) && values[i+1].Where == Dead {

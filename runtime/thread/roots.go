@@ -146,10 +146,10 @@ func visitCompiled(a *Activation, v frameVisitor) {
 	}
 	v.code(a.Code)
 	for _, root := range a.Code.RootsAt(a.Site) {
-		if root.Place >= 0 && root.Place < int16(layout.NumRegisters) {
-			v.reference(&a.Exit.Registers[root.Place], root.Wide)
+		if wide := root&layout.RootWide != 0; root&layout.RootInRegister != 0 {
+			v.reference(&a.Exit.Registers[root.Register()], wide)
 		} else {
-			v.reference(a.Header.Slot(int(root.Place)), root.Wide)
+			v.reference(a.Header.Slot(root.Offset()), wide)
 		}
 	}
 }
