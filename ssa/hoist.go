@@ -137,6 +137,8 @@ func (h *hoister) bet(v *Value) (Reason, bool) {
 	reason, isCheck := ReasonHoisted, v.Op != OpGuard || v.Reason == ReasonNullCheck || v.Reason == ReasonBoundsCheck
 	if isCheck && h.latch != nil && v.Block.Dominates(h.latch) {
 		reason = ReasonLoopLimit
+	} else if v.Block.Freq < 2*h.at.block.Freq {
+		return reason, false // it would gain too little to risk a deoptimisation
 	}
 	return reason, !h.lost(h.state, reason)
 }

@@ -29,21 +29,32 @@ func isolate(f *Func, _ *Options) {
 
 func (n *nest) isRare(b *Block) bool { return b.Freq < n.Header.Freq/48 }
 
-// hindrances returns the predecessors of a block that every iteration passes, which end rare ways that do more than add to totals.
+// hindrances returns the predecessors of a block that every iteration passes, which end rare ways that masks could not
+// stand for. Masks are better where they can, since a way may not stay as rare as the profile says.
 func (n *nest) hindrances(merge *Block) []*Block {
 	common := slices.IndexFunc(merge.Preds, func(pred *Block) bool { return !n.isRare(pred) })
 	if len(merge.Preds) < 2 || common < 0 || !merge.Dominates(n.latch) {
 		return nil
 	}
+	needsBranch := func(v *Value) bool {
+		if v.Op == OpStoreElement && v.Mem != Ref {
+			_, steady := n.strideOf(v.Args[1])
+			return !steady
+		}
+		return v.Op.Has(Writes | Throws)
+	}
 	hinders := func(pred *Block) bool {
 		for b := pred; n.isRare(b); b = b.Idom {
-			if len(b.Preds) > 1 || slices.ContainsFunc(b.Values, func(v *Value) bool { return v.Op.Has(Writes | Throws) }) {
+			if slices.ContainsFunc(b.Values, needsBranch) || len(b.Preds) > 1 && slices.ContainsFunc(b.Preds, func(way *Block) bool {
+				return slices.ContainsFunc(way.Values, needsBranch)
+			}) {
 				return true
 			}
 		}
 		return slices.ContainsFunc(merge.Phis, func(phi *Value) bool {
 			usual, v := phi.Args[common], phi.Args[merge.PredIndex(pred)]
-			return v != usual && (v.Op != OpAdd || v.Type.IsFloat() || !slices.Contains(v.Args, usual))
+			isCarried := usual.Op == OpPhi && usual.Block == n.Header
+			return isCarried && v != usual && !n.isInvariant(v) && (v.Op != OpAdd || v.Type.IsFloat() || !slices.Contains(v.Args, usual))
 		})
 	}
 	return slices.DeleteFunc(slices.Clone(merge.Preds), func(pred *Block) bool {

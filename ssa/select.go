@@ -90,7 +90,7 @@ func speculationCost(b *Block) (cost int, ok bool) {
 		case v.Op == OpCheckpoint:
 		case v.Op.Has(Pinned|Keep|Reads|Writes) || v.Op == OpSqrt || v.Op.Has(HasCond) && v.Cond >= Subclass:
 			return 0, false
-		case v.Op == OpMul || v.Type.IsFloat() || v.Op == OpConvert && v.Args[0].Type.IsFloat():
+		case v.Op == OpMul || v.Type.IsFloat() && v.Op != OpSelect || v.Op == OpConvert && v.Args[0].Type.IsFloat():
 			cost += 3
 		default:
 			cost++
@@ -137,7 +137,7 @@ func (d diamond) isWorthClosing() bool {
 		}
 	}
 	// A miss costs about this many times as much as a simple instruction, and the rarer way is missed about half the time.
-	const missCost = 36
+	const missCost = 44
 	return plain && yesCost+noCost == 0 || cost <= 10 && float32(cost) <= missCost/2*min(d.top.Odds[0], d.top.Odds[1])
 }
 

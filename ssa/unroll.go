@@ -12,6 +12,9 @@ const (
 	unswitchedSize = 80
 )
 
+// branchyUnrolledSize is the most values that a loop with branches of its own may have, to be unrolled.
+const branchyUnrolledSize = 14
+
 func isCall(v *Value) bool { return v.Op.IsCall() }
 
 // flatten replaces each loop of a few iterations, known in advance, by that many copies of its body.
@@ -56,7 +59,7 @@ func unroll(f *Func, o *Options) {
 		if !ok || !l.Inner || l.any(func(v *Value) bool { return v.Op.Has(Throws) || isCall(v) || v.IsVector() }) || !l.canCopy() {
 			return false
 		}
-		if slices.ContainsFunc(l.Blocks[1:], func(b *Block) bool { return len(b.Preds) > 1 }) {
+		if l.size() > branchyUnrolledSize && slices.ContainsFunc(l.Blocks[1:], func(b *Block) bool { return len(b.Preds) > 1 }) {
 			return false // its own branches cost more than the loop's
 		}
 		most := min(o.MaxUnroll, 4, unrolledSize/max(l.size()-2, 1), int(l.trips()/4))
