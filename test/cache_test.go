@@ -1,6 +1,7 @@
 package test
 
 import (
+	"archive/zip"
 	"bytes"
 	"errors"
 	"os"
@@ -136,6 +137,7 @@ func TestCache(t *testing.T) {
 	u.try("the image moves", testImageMoves)
 	u.try("the process is fresh", testProcessIsFresh)
 	u.try("changes are noticed", testChangesAreNoticed)
+	u.try("replacements are noticed", testReplacementsAreNoticed)
 	u.try("options", testCacheOptions)
 	u.try("spoilt files", testSpoiltFiles)
 	u.try("no room", testNoRoom)
@@ -198,6 +200,56 @@ func testProcessIsFresh(u *user) {
 	}
 }
 
+// setFactor returns the edit that changes the last byte of the constant in Factor.class.
+func setFactor(from, to byte) func([]byte) []byte {
+	return func(data []byte) []byte {
+		return bytes.Replace(data, []byte{0x5A, 0x5A, from}, []byte{0x5A, 0x5A, to}, 1)
+	}
+}
+
+func (u *user) copyFile(from, to string) {
+	data, err := os.ReadFile(from)
+	u.must(errors.Join(err, os.WriteFile(to, data, 0o700)))
+}
+
+// linkAll fills a new folder with links to the entries of another, but for one.
+func (u *user) linkAll(from, to, except string) {
+	entries, err := os.ReadDir(from)
+	u.must(errors.Join(err, os.MkdirAll(to, 0o700)))
+	for _, entry := range entries {
+		if entry.Name() != except {
+			u.must(os.Symlink(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())))
+		}
+	}
+}
+
+func testReplacementsAreNoticed(u *user) {
+	launcher, jdk, folder := u.launcher, u.jdk, u.TempDir()
+	u.launcher, u.jdk, u.cache = filepath.Join(folder, "cortado"), filepath.Join(folder, "jdk"), u.TempDir()
+	u.linkAll(jdk, u.jdk, "lib")
+	u.linkAll(jdk+"/lib", u.jdk+"/lib", "modules")
+	replacements := [][2]string{{launcher, u.launcher}, {jdk + "/lib/modules", u.jdk + "/lib/modules"}}
+	for _, files := range replacements {
+		u.copyFile(files[0], files[1])
+	}
+	jar := filepath.Join(folder, "sums.jar")
+	for version := range byte(2) {
+		var data bytes.Buffer
+		w := zip.NewWriter(&data)
+		u.edit(filepath.Join(u.classes, "Factor.class"), setFactor(1, 1+version))
+		u.must(errors.Join(w.AddFS(os.DirFS(u.classes)), w.Close(), os.WriteFile(jar, data.Bytes(), 0o600)))
+		u.edit(filepath.Join(u.classes, "Factor.class"), setFactor(1+version, 1))
+		for range 3 {
+			u.expect("-cp "+jar+" -Dlinger=50 Sums", usualSum+500*int(version))
+		}
+	}
+	for _, files := range replacements {
+		u.must(os.Remove(files[1]))
+		u.copyFile(files[0], files[1])
+		u.expectLog("Sums", `image: it was made by another build, or for another JDK`)
+	}
+}
+
 func testChangesAreNoticed(u *user) {
 	u.warmUp()
 	u.expect("-XX:+StressDeopt -Dlinger=50 Sums", usualSum)
@@ -205,11 +257,6 @@ func testChangesAreNoticed(u *user) {
 	u.expect("Sums Sums$Stride", usualSum+1000)
 
 	path, other := filepath.Join(u.classes, "Factor.class"), u.TempDir()
-	setFactor := func(from, to byte) func([]byte) []byte {
-		return func(data []byte) []byte {
-			return bytes.Replace(data, []byte{0x5A, 0x5A, from}, []byte{0x5A, 0x5A, to}, 1)
-		}
-	}
 	u.warmUp()
 	u.edit(path, setFactor(1, 2))
 	u.expect("Sums", usualSum+500)

@@ -18,6 +18,9 @@ import (
 // SizeLimit is how many bytes the files of a folder may take.
 const SizeLimit = 1 << 30
 
+// maxFiles bounds the time that listing the folder takes: a small file counts as that share of the limit.
+const maxFiles = 1024
+
 // abandonedAfter is the age at which a partly written file is taken to be left by a process that died.
 const abandonedAfter = time.Minute
 
@@ -105,10 +108,11 @@ func (d Folder) Remove(name string) error {
 }
 
 func (d Folder) trim(limit int64) {
+	least := limit / maxFiles
 	entries, _ := d.List() // what cannot be listed or removed stays for the next attempt
 	for _, e := range entries {
 		if !e.isPart() {
-			limit -= e.Size
+			limit -= max(e.Size, least)
 		}
 		if e.isPart() && time.Since(e.Used) > abandonedAfter || !e.isPart() && limit < 0 {
 			_ = d.Remove(e.Name)
