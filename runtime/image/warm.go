@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"cortado/runtime/class"
 	"cortado/runtime/heap"
@@ -110,4 +111,17 @@ func launch(t *thread.Thread, classPath string, use func(*layout.Class)) {
 	validateMain.Call(t, thread.Ref(c.MirrorObject()))
 	use(c)
 	closePath.Call(t, path.Value())
+}
+
+// IsGeneralPurpose reports whether programs use m in ways of their own. An image keeps no code for such a method, since
+// a compiled method is not profiled, and what inlines it later would be tuned to the warm-up.
+func IsGeneralPurpose(m *layout.Method) bool {
+	holder := m.Holder.Get()
+	switch holder.Package.Get().Name.Get().String() {
+	case "java/lang":
+		return !strings.HasPrefix(holder.Name.Get().String(), "java/lang/ClassLoader")
+	case "java/util", "java/util/concurrent", "java/nio", "jdk/internal/util":
+		return true
+	}
+	return false
 }
