@@ -75,20 +75,6 @@ func nextTry(count, due, least uint32) int32 {
 	return int32(min(due-count, max(count/4, least), 16*least))
 }
 
-// SetThresholds starts the counters of every method that is still interpreted again, with other thresholds, and
-// makes compilation block. It is for a VM that is to be saved, in which only the calling thread is running Java code.
-func (j *JIT) SetThresholds(calls, backEdges int) {
-	j.policy.calls, j.policy.backEdges, j.policy.blocking = int32(calls), int32(backEdges), true
-	for m := range j.profiledMethods {
-		if m.Code.Get() == nil && !j.interpreter.HasOwnEntry(m) {
-			j.arm(m, j.policy.calls, j.policy.backEdges)
-		}
-		if h := m.History.Get(); h != nil {
-			h.Retirements, h.LoopRetirements = 0, 0
-		}
-	}
-}
-
 // profiledMethods yields every method that has a profile.
 func (j *JIT) profiledMethods(yield func(*layout.Method) bool) {
 	for _, c := range j.classes.All() {

@@ -69,16 +69,6 @@ func (s *space) keepOnly(used []block) {
 	*s.top = end - s.start
 }
 
-// Discard frees the code of the methods that unwanted picks, which go back to the interpreter. The world is stopped.
-func (j *JIT) Discard(unwanted func(*layout.Method) bool) {
-	for code := j.vm.Globals.CodeCache.All.Get(); code != nil; code = code.Next.Get() {
-		if unwanted(code.Method.Get()) {
-			j.retire(code, "discarded")
-		}
-	}
-	j.sweep()
-}
-
 // sweep frees the code that can no longer run. If what is in use fills more than half of the cache, it first evicts
 // the older part of that; a method that is still hot is compiled again. The world is stopped.
 func (j *JIT) sweep() {

@@ -78,7 +78,7 @@ func BuildImage(o *options.Options) error {
 		image.Protect(t)
 		v.compiler.SetThresholds(image.TrainingThreshold, backEdges)
 		if err = v.plan.Warm(t); err == nil {
-			t.StopTheWorld(func() { v.compiler.Discard(image.IsGeneralPurpose) })
+			t.StopTheWorld(func() { v.compiler.EndTraining(image.IsGeneralPurpose) })
 			v.compiler.SetThresholds(calls, backEdges)
 			err = v.plan.Save(t)
 		}
