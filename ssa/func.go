@@ -13,6 +13,8 @@ type Func struct {
 	Result Type
 	// OSR is true if the code is entered at a loop header from an interpreted frame, whose locals its OpParams read.
 	OSR bool
+	// Folded says that every value came through a Builder with all of its arguments known.
+	Folded bool
 	// Irreducible is set by Analyze if some cycle has two entries. Such a cycle is not a Loop.
 	Irreducible bool
 	// Remarks explains the compiler's decisions, if Explain is set.
@@ -58,7 +60,7 @@ type constantKey struct {
 func (f *Func) Reset(name string, world World) {
 	f.Name, f.World, f.Result, f.OSR, f.Irreducible, f.Remarks = name, world, Void, false, false, nil
 	f.Blocks, f.Loops, f.Scopes, f.Params, f.slots = f.Blocks[:0], f.Loops[:0], f.Scopes[:0], f.Params[:0], f.slots[:0]
-	f.numValues, f.numBlocks, f.late, f.stale = 0, 0, false, false
+	f.numValues, f.numBlocks, f.late, f.stale, f.Folded = 0, 0, false, false, false
 	if f.constants == nil {
 		f.constants = map[constantKey]*Value{}
 	}

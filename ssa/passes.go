@@ -14,7 +14,7 @@ type pass struct {
 }
 
 var passes = [...]pass{
-	{name: "simplify", run: simplify, required: true},
+	{name: "simplify", run: simplifyFirst, required: true},
 	{name: "cleanup", run: cleanUp},
 	{name: "tidy", run: tidy, required: true},
 	{name: "escape", run: escape},

@@ -35,6 +35,15 @@ func simplify(f *Func, _ *Options) {
 	f.RemoveDeadCode()
 }
 
+// simplifyFirst spares a function without loops a second trip through the builder, if the translator has made the first.
+func simplifyFirst(f *Func, o *Options) {
+	if f.Folded && len(f.Loops) == 0 {
+		f.RemoveDeadCode()
+	} else {
+		simplify(f, o)
+	}
+}
+
 // tidy simplifies again if a pass has made that worthwhile.
 func tidy(f *Func, o *Options) {
 	if f.stale {

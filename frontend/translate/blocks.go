@@ -136,6 +136,7 @@ func (t *Translator) openLoop(id bytecode.BlockID, body []bytecode.BlockID) {
 	header := t.b.Join([]*ssa.Block{t.b.Suspend()})
 	header.Freq *= t.trips(id, body)
 	t.b.EnterLoop()
+	t.f.Folded = false
 	for slot, v := range frame.Values {
 		isLocal, isLock := slot < a.flow.MaxLocals, slot >= len(a.values)
 		if v != nil && !isLock && (!isLocal || a.flow.loops[id].assigned.Has(slot)) {

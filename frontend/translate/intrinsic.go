@@ -132,6 +132,7 @@ func (s *shortcut) need(test ssa.Test) {
 		s.b.Guard(test, ssa.ReasonIntrinsic, s.state())
 	default:
 		const usual = 0.99
+		s.f.Folded = s.f.Folded && answer == ssa.Maybe
 		hit, miss := s.b.Branch(test, usual)
 		s.misses = append(s.misses, outcome{block: miss})
 		s.b.Resume(hit)

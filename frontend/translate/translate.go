@@ -81,6 +81,7 @@ func (t *Translator) Translate(f *ssa.Func, request Request) error {
 	if m.Bytecode.Length == 0 || isObjectConstructor(m) || m.Is(layout.MethodPrivileged) || t.hasOwnEntry(m) && !f.OSR {
 		return fmt.Errorf("%w: the VM has its own code for it", ErrNotCompilable)
 	}
+	f.Folded = true
 	root := t.activate(m)
 	start := t.b.Successor(f.Entry(), 1)
 	start.Freq = 1
@@ -96,6 +97,7 @@ func (t *Translator) Translate(f *ssa.Func, request Request) error {
 	if t.tooLarge() {
 		return fmt.Errorf("%w: too large", ErrNotCompilable)
 	}
+	f.Folded = f.Folded && t.doomed == nil
 	f.Analyze()
 	return nil
 }
