@@ -76,16 +76,21 @@ func (p *plan) findDependence() (isTested bool) {
 			p.depends[r.phi] = 1 << i
 		}
 	}
+	var branches uint32 // what the branches so far depend on, and so what a phi's choice may
 	for _, b := range p.Blocks {
 		for _, v := range slices.Concat(b.Phis, b.Values) {
 			if v.Op == OpPhi && b == p.Header {
 				continue
+			}
+			if v.Op == OpPhi {
+				p.depends[v] = branches
 			}
 			for i, arg := range v.Args {
 				p.depends[v] |= p.depends[arg]
 				isTested = isTested || p.depends[arg] != 0 && (v.Type == Void || v.Op.Has(HasCond) && i < 2)
 			}
 		}
+		branches |= p.depends[b.Control()]
 	}
 	return isTested
 }
