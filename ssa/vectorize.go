@@ -29,6 +29,7 @@ type plan struct {
 	conditions []Test   // likewise, those of guards that do not change
 	exits      []exit
 	reductions []reduction
+	visited    []*Value          // by a walk through a reduction's values
 	depends    map[*Value]uint32 // for each value, a bit for each reduction that it is computed from
 }
 

@@ -114,9 +114,13 @@ func (p *plan) classifyUncut(r *reduction, next *Value) bool {
 	if next.Type.IsFloat() && (next.Op == OpAdd || next.Op == OpSub) {
 		return p.classifyFloatSum(r, next)
 	}
-	r.op = OpInvalid
+	r.op, p.visited = OpInvalid, nil
 	exact := func() bool { return r.phi.Type.IsInteger() || r.op == OpMin || r.op == OpMax }
-	return p.folds(r, next) && r.op != OpInvalid && exact() || r.phi.Type.IsInteger() && p.sticks(r, next)
+	if p.folds(r, next) && r.op != OpInvalid && exact() {
+		return true
+	}
+	p.visited = nil
+	return r.phi.Type.IsInteger() && p.sticks(r, next)
 }
 
 // classifyFloatSum accepts a sum only if its terms take longer to compute than to add.
@@ -149,13 +153,22 @@ func (p *plan) classifySum(r *reduction, old, term *Value) bool {
 	return r.kind != folding
 }
 
+// revisits reports whether a walk has been to v before. It passed then, or the walk would have ended.
+func (p *plan) revisits(v *Value) bool {
+	seen := slices.Contains(p.visited, v)
+	if !seen {
+		p.visited = append(p.visited, v)
+	}
+	return seen
+}
+
 // folds reports whether v is r's phi combined with other things by one op, perhaps under conditions.
 func (p *plan) folds(r *reduction, v *Value) bool {
 	all := func(values []*Value) bool {
 		return !slices.ContainsFunc(values, func(arg *Value) bool { return !p.folds(r, arg) })
 	}
 	switch op := v.Op; {
-	case v == r.phi:
+	case v == r.phi || p.revisits(v):
 		return true
 	case p.depends[v] != p.depends[r.phi]:
 		return false
@@ -181,7 +194,7 @@ func (p *plan) folds(r *reduction, v *Value) bool {
 func (p *plan) sticks(r *reduction, v *Value) bool {
 	choices := v.Args
 	switch {
-	case v == r.phi:
+	case v == r.phi || p.revisits(v):
 		return true
 	case p.isInvariant(v):
 		agrees := r.kind != sticky || r.term == v

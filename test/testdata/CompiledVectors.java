@@ -123,6 +123,7 @@ public class CompiledVectors {
     static long loopAny(Data a) { boolean any = false; int mark = a.k; for (int x = 0; x < a.s.length; x++) { if (a.s[x] < a.k * 200) any = true; if (a.b[x] > 100) mark = 7; } return any ? mark : ~mark; }
     static long loopLateStart(Data a) { int t = 0; for (int x = a.i.length == 150 ? 100 : 0; x < a.i.length; x++) if (a.z[x]) t += x >= 100 ? a.i[x] : 1; return t; }
     static long loopStates(Data a) { int state = 0; for (int x = 0; x < a.b.length; x++) { if (state == 0) state = a.b[x] & 3; else state = a.c[x] & 1; a.i[x] = state; } return state; }
+    static long loopManyTests(Data a) { int n = 0; for (byte v : a.b) { for (int y = 0; y < 15; y++) { if (v > y * 4) n += 3; if (v < -y) n += 5; if (v < y + 20) n += 7; } } return n; }
 
     public static void main(String[] args) throws Exception {
         Method[] methods = CompiledVectors.class.getDeclaredMethods();
