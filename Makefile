@@ -3,7 +3,7 @@ export CGO_ENABLED = 0
 
 GOLANGCI_VERSION = v2.12.2
 GOLANGCI ?= bin/golangci-lint-$(GOLANGCI_VERSION)
-VERSION ?= 0.1.0
+VERSION = $(shell sed -n 's/^const Version = "\(.*\)"/\1/p' runtime/vm/properties.go)
 PACKAGE = cortado_$(VERSION)_amd64
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 

@@ -139,8 +139,9 @@ type Call struct {
 	Dispatch Dispatch
 	// Class is the class that the instruction names, or nil for an adapter.
 	Class *layout.Class
-	// Check says that dispatch does not prove that the receiver implements Class, as invokeinterface requires.
-	Check bool
+	// Required, if set, is an interface that the receiver must implement, where dispatch does not prove that: the one
+	// that invokeinterface names, or the one that holds an invokespecial.
+	Required *layout.Class
 	// Appendix is zero, or the slot in the caller's mirror that holds one more argument, to be passed last.
 	Appendix layout.RefOffset
 }
@@ -176,9 +177,14 @@ func (s *System) ResolveCall(t *thread.Thread, m *layout.Method, in bytecode.Ins
 	case bytecode.Invokestatic:
 	case bytecode.Invokespecial:
 		call.Method = SelectSpecial(t, from.Original(), named, call.Method)
+		if from.IsInterface() && call.Method.Name.Get().String() != "<init>" {
+			call.Required = from.Original()
+		}
 	default:
 		call.Dispatch = DispatchOf(call.Method)
-		call.Check = in.Op == bytecode.Invokeinterface && (call.Dispatch != Interface || call.Method.Holder.Get() != named)
+		if in.Op == bytecode.Invokeinterface && (call.Dispatch != Interface || call.Method.Holder.Get() != named) {
+			call.Required = named
+		}
 	}
 	return call
 }

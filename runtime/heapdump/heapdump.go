@@ -7,10 +7,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
 
-	"cortado/runtime/options"
 	"cortado/runtime/thread"
 )
 
@@ -25,18 +23,8 @@ func Write(t *thread.Thread, path string) error {
 	return errors.Join(out.Flush(), file.Close())
 }
 
-// Install provides -XX:+HeapDumpOnOutOfMemoryError.
-func Install(vm *thread.VM) {
-	var once sync.Mutex // taken by the first thread to run out
-	vm.OnOutOfMemory = func(t *thread.Thread, message string) {
-		if vm.Options.Bool(options.HeapDumpOnOutOfMemoryError) && once.TryLock() {
-			fmt.Println("java.lang.OutOfMemoryError:", message)
-			writeAndReport(t, vm.Options.Text(options.HeapDumpPath))
-		}
-	}
-}
-
-func writeAndReport(t *thread.Thread, path string) {
+// WriteAndReport is Write for -XX:+HeapDumpOnOutOfMemoryError. The path may be a folder, or empty.
+func WriteAndReport(t *thread.Thread, path string) {
 	if info, err := os.Stat(path); path == "" || err == nil && info.IsDir() {
 		path = filepath.Join(path, fmt.Sprintf("java_pid%d.hprof", os.Getpid()))
 	}

@@ -3,6 +3,7 @@ package interp
 import (
 	"fmt"
 
+	"cortado/frontend/bytecode"
 	"cortado/runtime/class"
 	"cortado/runtime/layout"
 	"cortado/runtime/thread"
@@ -31,7 +32,12 @@ func serveRaise(t *thread.Thread, frame *layout.ExitFrame) {
 	case layout.FaultStackOverflow:
 		name = "java/lang/StackOverflowError"
 	case layout.FaultNotImplementing:
-		class.ThrowNotImplementing(t, t.ClassOperand(1), t.ClassOperand(2))
+		receiver, wanted, at := t.ClassOperand(1), t.ClassOperand(2), positionOf(t.VM.Memory, frame)
+		if bytecode.Decode(at.Method.Bytecode.Slice(), at.BCI).Op != bytecode.Invokespecial {
+			class.ThrowNotImplementing(t, receiver, wanted)
+		}
+		name = "java/lang/IllegalAccessError"
+		message = fmt.Sprintf("Receiver class %s must be the current class or a subtype of interface %s", receiver.JavaName(), wanted.JavaName())
 	}
 	t.Raise(frame, t.NewThrowable(name, message))
 }

@@ -178,9 +178,9 @@ func (r *resolver) call() interp.Operation {
 			family = interp.CallSite
 		}
 		r.set(interp.CellExtra, inMirror(r.from, uint32(call.Appendix)))
-	case call.Check:
+	case call.Required != nil:
 		checked := layout.New[interp.CheckedCall](r.from.MutableArena.Get())
-		*checked = interp.CheckedCall{Interface: layout.IDOf(call.Class), Family: family, Link: link}
+		*checked = interp.CheckedCall{Interface: layout.IDOf(call.Required), Family: family, Link: link}
 		family, link = interp.CallChecked, uint32(layout.IDOf(checked))
 		r.profileTypes()
 	case call.Dispatch != class.Direct:

@@ -29,11 +29,11 @@ var (
 )
 
 // Call serves layout.ServiceNative for a method that is not written in Go: it binds the method and has it called again, now
-// through its stub. It reports false if no library has been loaded.
-func Call(t *thread.Thread, m *layout.Method, _ thread.Arguments) (thread.Value, bool) {
+// through its stub.
+func Call(t *thread.Thread, m *layout.Method) thread.Value {
 	b := thread.State[bridgeState](t.VM).ready.Load()
 	if b == nil {
-		return 0, false
+		throwUnbound(t, m, "no library has been loaded")
 	}
 	if m.Native&layout.NativeForeign == 0 {
 		b.bind(t, m, b.find(t, m))
@@ -41,13 +41,13 @@ func Call(t *thread.Thread, m *layout.Method, _ thread.Arguments) (thread.Value,
 	b.ensureEnv(t)
 	m.SetEntryPoint(b.stubFor(t, m))
 	t.Dispatch(t.ExitFrame(), m)
-	return 0, true
+	return 0
 }
 
 // find searches the libraries of the method's loader.
 func (b *bridge) find(t *thread.Thread, m *layout.Method) libc.Address {
 	holder := m.Holder.Get()
-	short, long := symbolNames(holder.Name.Get().String(), m.Name.Get().String(), m.Descriptor.Get().String())
+	short, long := symbolsOf(m)
 	libraries := t.Handle(bootLibraries.Call(t).Object(t))
 	if loader := class.Of(t).LoaderObject(holder.Loader.Get()); loader != nil {
 		libraries.Set(loaderLibraries.Get(t, loader))
@@ -60,12 +60,22 @@ func (b *bridge) find(t *thread.Thread, m *layout.Method) libc.Address {
 		}
 	}
 	b.mu.Lock()
-	detail := fmt.Sprintf("neither %s nor %s is in a library of the class's loader; loaded so far: %s", short, long, strings.Join(b.libraries, ", "))
+	loaded := strings.Join(b.libraries, ", ")
 	b.mu.Unlock()
-	cause := t.Handle(t.NewThrowable(linkError, detail))
+	throwUnbound(t, m, "loaded so far: "+loaded)
+	return 0
+}
+
+// throwUnbound throws the error that programs expect, with a cause that says what was looked for and where.
+func throwUnbound(t *thread.Thread, m *layout.Method, searched string) {
+	short, long := symbolsOf(m)
+	cause := t.Handle(t.NewThrowable(linkError, fmt.Sprintf("neither %s nor %s is in a library of the class's loader; %s", short, long, searched)))
 	failure := t.NewThrowable(linkError, class.DescribeMethod(m))
 	t.ThrowObject(initCause.Call(t, thread.Ref(failure), cause.Value()).Object(t))
-	return 0
+}
+
+func symbolsOf(m *layout.Method) (short, long string) {
+	return symbolNames(m.Holder.Get().Name.Get().String(), m.Name.Get().String(), m.Descriptor.Get().String())
 }
 
 // symbolNames returns the two names that a method's C function may have.

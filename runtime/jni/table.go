@@ -95,6 +95,7 @@ func goFunctions() [numFunctions]function {
 		174: {run: call.setObjectArrayElement},
 		215: {call.registerNatives, statusError},
 		216: {call.unregisterNatives, statusError},
+		217: {call.monitorEnter, statusError},
 		218: {call.monitorExit, statusError},
 		219: {run: call.getJavaVM},
 		220: {run: call.getStringRegion},
@@ -111,13 +112,13 @@ func goFunctions() [numFunctions]function {
 		234: {run: call.isVirtualThread},
 		235: {run: call.getStringUTFLengthAsLong},
 
-		foreign.MonitorEnter: {call.monitorEnter, statusError},
-		getField:             {run: call.getObjectField},
-		setField:             {run: call.setObjectField},
-		getStaticField:       {run: call.getObjectField},
-		setStaticField:       {run: call.setObjectField},
-		regionOutOfBounds:    {run: call.throwForRegion},
-		reportFault:          {run: call.reportFault},
+		foreign.LockOwner: {run: call.lockOwner},
+		getField:          {run: call.getObjectField},
+		setField:          {run: call.setObjectField},
+		getStaticField:    {run: call.getObjectField},
+		setStaticField:    {run: call.setObjectField},
+		regionOutOfBounds: {run: call.throwForRegion},
+		reportFault:       {run: call.reportFault},
 
 		invocationTable + 3: {run: func(call) thread.Value { return statusError }}, // the launcher, not a library, ends the VM
 		invocationTable + 4: {run: func(c call) thread.Value { return c.attach(false) }},

@@ -26,13 +26,18 @@ func (c call) getStringUTFLengthAsLong() thread.Value {
 	return thread.Long(int64(len(thread.ModifiedUTF8(c.t.NonNull(c.object(0))))))
 }
 
+func (c call) lockOwner() thread.Value {
+	c.t.EnterMonitor(c.object(0))
+	return statusOK
+}
+
 func (c call) monitorEnter() thread.Value {
-	c.t.EnterMonitor(c.t.NonNull(c.object(0)))
+	c.t.KeepMonitor(c.t.NonNull(c.object(0)))
 	return statusOK
 }
 
 func (c call) monitorExit() thread.Value {
-	c.t.ExitMonitor(c.t.NonNull(c.object(0)))
+	c.t.ReleaseMonitor(c.t.NonNull(c.object(0)))
 	return statusOK
 }
 

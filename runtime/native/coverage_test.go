@@ -12,7 +12,7 @@ import (
 )
 
 // modulesInGo are those whose libraries are built in, so that a native which is not written here is nowhere.
-var modulesInGo = []string{"java.base", "java.instrument", "jdk.net"}
+var modulesInGo = []string{"java.base", "java.instrument", "java.management", "java.rmi", "jdk.management", "jdk.management.agent", "jdk.net"}
 
 // setAside lists the native methods that have no Go function, by the starts of their keys.
 var setAside = []struct{ reason, prefixes string }{

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"cortado/frontend/bytecode"
 	"cortado/runtime/layout"
 	"cortado/runtime/native/foreign"
 	"cortado/runtime/release"
@@ -16,8 +15,8 @@ const packageShift = 16
 
 // Foreign runs the native methods that are not written in Go. Set it through thread.State.
 type Foreign struct {
-	// Call runs m, or reports false if no library has it.
-	Call func(t *thread.Thread, m *layout.Method, a thread.Arguments) (thread.Value, bool)
+	// Call runs m, or throws UnsatisfiedLinkError.
+	Call func(t *thread.Thread, m *layout.Method, a thread.Arguments) thread.Value
 }
 
 // Install provides layout.ServiceNative.
@@ -67,19 +66,7 @@ func serve(t *thread.Thread, frame *layout.ExitFrame) {
 	if index := m.Native - 1; m.Native != 0 && m.Native&layout.NativeForeign == 0 {
 		result = packages[index>>packageShift][uint16(index)].Call(t, a)
 	} else {
-		result = callForeign(t, m, a)
+		result = thread.State[Foreign](t.VM).Call(t, m, a)
 	}
 	frame.Registers[layout.ResultRegister] = uint64(result)
-}
-
-func callForeign(t *thread.Thread, m *layout.Method, a thread.Arguments) thread.Value {
-	if call := thread.State[Foreign](t.VM).Call; call != nil {
-		if result, ok := call(t, m, a); ok {
-			return result
-		}
-	}
-	descriptor := m.Descriptor.Get().String()
-	t.Throwf("java/lang/UnsatisfiedLinkError", "'%s %s.%s(%s)'", bytecode.SourceType(bytecode.ReturnType(descriptor)),
-		m.Holder.Get().JavaName(), m.Name.Get(), bytecode.SourceParameters(descriptor))
-	return 0
 }

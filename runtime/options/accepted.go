@@ -21,11 +21,12 @@ var accepted = [...]struct{ names, effect string }{
 			"SoftMaxHeapSize MinHeapFreeRatio MaxHeapFreeRatio MaxGCPauseMillis GCTimeRatio GCTimeLimit GCHeapFreeLimit " +
 			"UseGCOverheadLimit UseAdaptiveSizePolicy AdaptiveSizePolicyWeight InitialRAMPercentage MinRAMPercentage " +
 			"AlwaysPreTouch UseTLAB ResizeTLAB TLABSize UseNUMA UseLargePages LargePageSizeInBytes UseTransparentHugePages " +
-			"AggressiveHeap ShrinkHeapInSteps",
+			"AggressiveHeap ShrinkHeapInSteps AlwaysActAsServerClassMachine MinRAMFraction InitialRAMFraction OldSize " +
+			"PretenureSizeThreshold MaxGCMinorPauseMillis GCPauseIntervalMillis ResizePLAB",
 		"the heap sizes itself by the live data, within `-Xmx`",
 	},
 	{
-		"MetaspaceSize CompressedClassSpaceSize PermSize MaxPermSize " +
+		"MetaspaceSize MinMetaspaceFreeRatio MaxMetaspaceFreeRatio CompressedClassSpaceSize PermSize MaxPermSize " +
 			"InitialCodeCacheSize UseCodeCacheFlushing SegmentedCodeCache StringTableSize",
 		"metadata and code have fixed reservations, of which only the used part takes memory",
 	},
@@ -51,7 +52,8 @@ var accepted = [...]struct{ names, effect string }{
 	{
 		"UsePerfData PerfDisableSharedMem DisableAttachMechanism StartAttachListener NativeMemoryTracking PrintGC* " +
 			"PrintTenuringDistribution PrintHeapAtGC PrintCommandLineFlags PrintVMOptions PrintWarnings ErrorFile " +
-			"CreateCoredumpOnCrash DebugNonSafepoints PreserveFramePointer DisplayVMOutputToStderr",
+			"CreateCoredumpOnCrash DebugNonSafepoints PreserveFramePointer DisplayVMOutputToStderr OnError " +
+			"PrintClassHistogram PrintConcurrentLocks ShowMessageBoxOnError",
 		"there is no such report or service; see `-Xlog`",
 	},
 }

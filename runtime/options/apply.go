@@ -80,6 +80,9 @@ func (o *Options) Finish() error {
 		return fmt.Errorf("The Java thread stack size specified is too small. Specify at least %dk", minimumStack>>10)
 	}
 	if o.IsSet(Explain) {
+		if o.Mode == Interpreted {
+			return errors.New("-XX:Explain shows compiled code, and -Xint compiles none: try -XX:+TraceFrames")
+		}
 		if _, err := ParsePattern(o.Text(Explain)); err != nil {
 			return fmt.Errorf("Improperly specified VM option 'Explain': %w", err)
 		}

@@ -6,6 +6,7 @@ import "math"
 const (
 	BackgroundCompilation BoolFlag = iota
 	CITime
+	CrashOnOutOfMemoryError
 	DisableExplicitGC
 	DoEscapeAnalysis
 	EliminateLocks
@@ -66,6 +67,7 @@ const (
 	Explain
 	ExplainFile
 	HeapDumpPath
+	OnOutOfMemoryError
 	Profile
 
 	flagCount = iota
@@ -77,6 +79,7 @@ const MaxHeap = 32 << 30
 var table = [flagCount]row{
 	BackgroundCompilation:              {name: "BackgroundCompilation", value: on, tunes: true, help: "compile beside the running program; `-Xbatch` turns it off"},
 	CITime:                             {name: "CITime", help: "print the compiler's totals at exit"},
+	CrashOnOutOfMemoryError:            {name: "CrashOnOutOfMemoryError", help: "exit with status 134 when the heap is exhausted"},
 	DisableExplicitGC:                  {name: "DisableExplicitGC", help: "make `System.gc()` do nothing"},
 	DoEscapeAnalysis:                   {name: "DoEscapeAnalysis", value: on, tunes: true, help: "remove allocations that do not escape"},
 	EliminateLocks:                     {name: "EliminateLocks", value: on, tunes: true, help: "remove locking of objects that do not escape"},
@@ -132,10 +135,11 @@ var table = [flagCount]row{
 
 	MaxRAMPercentage: {name: "MaxRAMPercentage", kind: floatKind, value: 25 * floatScale, max: 100 * floatScale, help: "largest heap as a share of the memory"},
 
-	CompileCommand: {name: "CompileCommand", kind: listKind, help: "`exclude`, `compileonly`, `inline`, `dontinline` or `print`, a comma, and a method pattern"},
-	DisablePasses:  {name: "DisablePasses", kind: textKind, tunes: true, help: "comma-separated names of optimisation passes to skip"},
-	Explain:        {name: "Explain", kind: textKind, tunes: true, help: "write an HTML page on how the methods matching this pattern were compiled"},
-	ExplainFile:    {name: "ExplainFile", kind: textKind, help: "the page that Explain writes; explain.html if empty"},
-	HeapDumpPath:   {name: "HeapDumpPath", kind: textKind, help: "file or folder for the heap dump; by default `java_pidPID.hprof`"},
-	Profile:        {name: "Profile", kind: textKind, tunes: true, help: "write a sampling profile of Java code to this file, in pprof's format"},
+	CompileCommand:     {name: "CompileCommand", kind: listKind, help: "`exclude`, `compileonly`, `inline`, `dontinline` or `print`, a comma, and a method pattern"},
+	DisablePasses:      {name: "DisablePasses", kind: textKind, tunes: true, help: "comma-separated names of optimisation passes to skip"},
+	Explain:            {name: "Explain", kind: textKind, tunes: true, help: "write an HTML page on how the methods matching this pattern were compiled"},
+	ExplainFile:        {name: "ExplainFile", kind: textKind, help: "the page that Explain writes; explain.html if empty"},
+	HeapDumpPath:       {name: "HeapDumpPath", kind: textKind, help: "file or folder for the heap dump; by default `java_pidPID.hprof`"},
+	OnOutOfMemoryError: {name: "OnOutOfMemoryError", kind: textKind, help: "shell line to run when the heap is first exhausted; `%p` is the process ID"},
+	Profile:            {name: "Profile", kind: textKind, tunes: true, help: "write a sampling profile of Java code to this file, in pprof's format"},
 }

@@ -101,7 +101,7 @@ func (t *Thread) pinOf(m *mount, top *layout.ExitFrame) Pin {
 		return PinnedOnRequest
 	case header.CallerFP != m.entry(t):
 		return PinnedByNative
-	case len(t.Record.Locks()) > m.locks && !(m.virtual && t.VM.Release.UnmountsWithMonitors):
+	case len(t.kept) > 0, len(t.Record.Locks()) > m.locks && !(m.virtual && t.VM.Release.UnmountsWithMonitors):
 		return PinnedByMonitor
 	}
 	return NotPinned

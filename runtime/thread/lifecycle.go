@@ -219,6 +219,7 @@ func (t *Thread) Detach(uncaught *layout.Object) {
 	}
 	t.Try(func() { threadExit.Call(t, Ref(t.Object())) })
 	t.ExitMonitorsAbove(0)
+	t.releaseKeptMonitors()
 	t.count(t, -1)
 	t.EnterMonitor(t.Object())
 	t.setStatus(StatusTerminated)

@@ -71,7 +71,7 @@ func tryLock(o *layout.Object) bool {
 
 // HoldsLock reports whether the thread has entered o's monitor. Another thread may ask while the world is stopped.
 func (t *Thread) HoldsLock(o *layout.Object) bool {
-	return o != t.monitor && slices.ContainsFunc(t.Record.Locks(), func(e layout.LockEntry) bool { return e.Object == o.Ref() })
+	return o != t.monitor && (t.oldestEntry(o.Ref()) != nil || slices.Contains(t.kept, o.Ref()))
 }
 
 // Monitor returns the object that the thread is blocked on or waiting on, or nil. Ask while the world is stopped.

@@ -99,6 +99,9 @@ func (r *rootVisitor) thread(t *Thread) {
 	for i := range locks {
 		r.visit(&locks[i].Object)
 	}
+	for i := range t.kept {
+		r.visit(&t.kept[i])
+	}
 	for a := range t.Activations {
 		r.vm.visitFrame(&r.vm.slots, a, r)
 	}

@@ -27,6 +27,7 @@ type Thread struct {
 	floor   uintptr // the usual limit, which -Xss gives
 
 	handles    handleStack
+	kept       []layout.Ref   // the monitors that C has entered, once for each entry
 	exception  *layout.Object // being thrown through Go frames
 	injected   *layout.Object // by Thread.stop, and not yet thrown
 	faulted    bool           // an Unsafe access has faulted, and InternalError is not yet thrown

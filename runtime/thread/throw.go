@@ -8,7 +8,6 @@ import (
 
 	"cortado/runtime/heap"
 	"cortado/runtime/layout"
-	"cortado/runtime/options"
 )
 
 // thrown is the value of the panic that carries Thread.exception.
@@ -123,9 +122,6 @@ func (t *Thread) PrepareErrors() {
 	t.VM.Globals.Roots[layout.RootOutOfMemory] = t.newBareThrowable(outOfMemoryError.Get(t), "Java heap space").Ref()
 }
 
-// outOfMemoryStatus is the exit status for -XX:+ExitOnOutOfMemoryError.
-const outOfMemoryStatus = 3
-
 // ThrowOutOfMemory throws an OutOfMemoryError without running Java code or collecting.
 func (t *Thread) ThrowOutOfMemory(message string) { t.ThrowObject(t.newOutOfMemory(message)) }
 
@@ -138,9 +134,6 @@ func (t *Thread) newOutOfMemory(message string) *layout.Object {
 	case shared == nil:
 		fmt.Fprintln(os.Stderr, "Error occurred during initialization of VM\nToo small maximum heap or metaspace")
 		t.Halt(1)
-	case t.VM.Options.Bool(options.ExitOnOutOfMemoryError):
-		fmt.Println("Terminating due to java.lang.OutOfMemoryError:", message)
-		t.Halt(outOfMemoryStatus)
 	case t.exhausted:
 		return shared
 	}

@@ -12,6 +12,7 @@ import (
 
 	"cortado/frontend/bytecode"
 	"cortado/runtime/class"
+	"cortado/runtime/jni"
 	"cortado/runtime/layout"
 	"cortado/runtime/native"
 	"cortado/runtime/thread"
@@ -153,16 +154,11 @@ func (v *VM) invoke(t *thread.Thread, s signature, in []reflect.Value) thread.Va
 
 // acceptProvided puts the functions given to Provide in front of JNI libraries.
 func (v *VM) acceptProvided() {
-	foreign := thread.State[native.Foreign](v.shared)
-	next := foreign.Call
-	foreign.Call = func(t *thread.Thread, m *layout.Method, a thread.Arguments) (thread.Value, bool) {
+	thread.State[native.Foreign](v.shared).Call = func(t *thread.Thread, m *layout.Method, a thread.Arguments) thread.Value {
 		if body, ok := v.provided.Load(m); ok {
-			return v.callProvided(t, m, a, body.(reflect.Value)), true
+			return v.callProvided(t, m, a, body.(reflect.Value))
 		}
-		if next == nil {
-			return 0, false
-		}
-		return next(t, m, a)
+		return jni.Call(t, m)
 	}
 }
 

@@ -20,6 +20,7 @@ var (
 	checkAndLoadMain = thread.Method{Class: launcherHelper, Name: "checkAndLoadMain", Descriptor: "(ZILjava/lang/String;)Ljava/lang/Class;"}
 	platformString   = thread.Method{Class: launcherHelper, Name: "makePlatformString", Descriptor: "(Z[B)Ljava/lang/String;"}
 	runShutdownHooks = thread.Method{Class: "java/lang/Shutdown", Name: "shutdown", Descriptor: "()V"}
+	startJMXAgent    = thread.Method{Class: "jdk/internal/agent/Agent", Name: "startAgent", Descriptor: "()V"}
 	stringArray      = thread.Class{Name: "[Ljava/lang/String;"}
 )
 
@@ -54,6 +55,9 @@ func (v *VM) Launch(l *options.Launch) (status int, err error) {
 
 func launch(t *thread.Thread, l *options.Launch) {
 	instrument.Start(t, t.VM.Options.Agents)
+	if wantsJMXAgent(t.VM.Options) {
+		startJMXAgent.Call(t)
+	}
 	if !answer(t, l.Queries) || l.Mode == options.LaunchNothing {
 		return
 	}
@@ -84,6 +88,13 @@ func launch(t *thread.Thread, l *options.Launch) {
 		arguments = append(arguments, h.Value())
 	}
 	t.Call(main, arguments...)
+}
+
+// wantsJMXAgent reports whether a client could reach the agent. Without a port, only the attach mechanism would find it.
+func wantsJMXAgent(o *options.Options) bool {
+	_, port := o.Property("com.sun.management.jmxremote.port")
+	_, file := o.Property("com.sun.management.config.file")
+	return port || file
 }
 
 // findMain returns the main method that LauncherHelper has accepted.

@@ -3,7 +3,6 @@ package vm
 import (
 	"os"
 	"strconv"
-	"strings"
 
 	"cortado/runtime/classpath"
 	"cortado/runtime/options"
@@ -42,8 +41,5 @@ func defineProperties(o *options.Options, jdk *classpath.JDK) {
 	o.SetProperty("jdk.debug", "release")
 	if o.Mode != options.Interpreted {
 		o.SetProperty("sun.management.compiler", "cortado SSA compiler")
-	}
-	if len(o.BootAppend) > 0 {
-		o.SetProperty("jdk.boot.class.path.append", strings.Join(o.BootAppend, ":"))
 	}
 }

@@ -9,10 +9,8 @@ import (
 	"cortado/runtime/class"
 	"cortado/runtime/classpath"
 	"cortado/runtime/heap"
-	"cortado/runtime/heapdump"
 	"cortado/runtime/interp"
 	"cortado/runtime/jit"
-	"cortado/runtime/jni"
 	"cortado/runtime/native"
 	"cortado/runtime/options"
 	"cortado/runtime/profile"
@@ -87,9 +85,8 @@ func assemble(o *options.Options, reserve func(*options.Options, *classpath.JDK,
 			return nil, err
 		}
 	}
-	heapdump.Install(v.shared)
+	v.shared.OnOutOfMemory = onOutOfMemory(o)
 	native.Install(v.shared)
-	thread.State[native.Foreign](v.shared).Call = jni.Call
 	v.acceptProvided()
 	v.main, err = v.shared.NewThread(0)
 	return v, err

@@ -14,6 +14,26 @@ public class NativeLibrary {
     static native String lastOf(int count);
     static native void visit();
     static native void absent();
+    static native void enter(Object o);
+    static native void leave(Object o);
+
+    /** C holds monitors between calls, and across the ends of Java's own blocks. */
+    static void keepMonitors() throws InterruptedException {
+        Object outer = new Object(), kept = new Object();
+        int held = 0;
+        for (int i = 0; i < 3_000; i++) {
+            synchronized (outer) { enter(kept); }
+            if (i == 0) { System.gc(); kept.wait(1); }
+            if (Thread.holdsLock(kept) && !Thread.holdsLock(outer)) held++;
+            synchronized (kept) { leave(kept); if (Thread.holdsLock(kept)) held++; }
+            synchronized (kept) { enter(kept); enter(kept); }
+            leave(kept);
+            if (Thread.holdsLock(kept)) held++;
+            leave(kept);
+            if (!Thread.holdsLock(kept)) held++;
+        }
+        System.out.println("held " + held);
+    }
 
     static Object list(byte b, float f, long j, char c, double d, Object o, boolean z, short s) {
         return Arrays.asList(b, f, j, (int) c, d, o, z, s);
@@ -52,6 +72,7 @@ public class NativeLibrary {
         }
         System.out.println(lastOf(10_000));
         visit();
+        keepMonitors();
         try {
             absent();
         } catch (UnsatisfiedLinkError e) {

@@ -25,8 +25,8 @@ func ShapeOf(m *layout.Method) Shape {
 	return Shape{m.IsStatic(), m.Access.Has(layout.AccSynchronized), string(kinds), m.Result}
 }
 
-// MonitorEnter is the number of that JNI function.
-const MonitorEnter = 217
+// LockOwner is the number, beyond those of JNI, of the function that enters the monitor of a synchronized method.
+const LockOwner = 239
 
 // C preserves these registers for the stub.
 const (
@@ -125,7 +125,7 @@ func (g generator) passOwner(shape Shape) {
 	}
 }
 
-// lock enters the monitor at once if it is free, or is the last that the thread entered; otherwise it does as C would.
+// lock enters the monitor at once if it is free, or is the last that the thread entered; otherwise it calls Go as C would.
 func (g generator) lock(shape Shape) {
 	done, contended := g.NewLabel(), g.NewLabel()
 	g.passOwner(shape)
@@ -140,7 +140,7 @@ func (g generator) lock(shape Shape) {
 
 		g.Bind(contended)
 		g.MOVQ(rax, at(envRegister, layout.JNIEnvFunctions))
-		g.CallIndirect(at(rax, MonitorEnter*layout.SlotSize))
+		g.CallIndirect(at(rax, LockOwner*layout.SlotSize))
 		g.hold(envRegister, masm.Thread, rax)
 		g.Jump(done)
 	}))

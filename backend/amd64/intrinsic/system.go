@@ -56,9 +56,12 @@ func (g *generator) findLock(notHeld asm.Label) {
 	g.JumpIf(asm.NotEqual, search)
 }
 
+// holdsLock asks Go about a locked object that is not on the lock stack, since C may have entered it.
 func (g *generator) holdsLock() {
 	g.needObjects(rdi)
-	g.findLock(g.returning(0))
+	g.TESTB(masm.Field(rdi, layout.ObjectMark), asm.Imm(layout.MarkLocked))
+	g.JumpIf(asm.Zero, g.returning(0))
+	g.findLock(g.fallback)
 	g.returnInt(1)
 }
 

@@ -27,6 +27,7 @@ var (
 		{Class: attributesClass, Name: "st_atime_sec"}, {Class: attributesClass, Name: "st_atime_nsec"},
 		{Class: attributesClass, Name: "st_mtime_sec"}, {Class: attributesClass, Name: "st_mtime_nsec"},
 		{Class: attributesClass, Name: "st_ctime_sec"}, {Class: attributesClass, Name: "st_ctime_nsec"},
+		{Class: attributesClass, Name: "st_birthtime_sec"},
 	}
 	storeLongs = [...]thread.Field[int64]{
 		{Class: storeClass, Name: "f_frsize"}, {Class: storeClass, Name: "f_blocks"},
@@ -40,17 +41,40 @@ func setAll[T layout.Primitive](t *thread.Thread, o *layout.Object, fields []thr
 	}
 }
 
-func storeStat(t *thread.Thread, o *layout.Object, s *unix.Stat_t) {
+func storeStat(t *thread.Thread, o *layout.Object, s *unix.Statx_t) {
 	setAll(t, o, statInts[:], int32(s.Mode), int32(s.Nlink), int32(s.Uid), int32(s.Gid))
-	setAll(t, o, statLongs[:], int64(s.Ino), int64(s.Dev), int64(s.Rdev), s.Size,
-		s.Atim.Sec, s.Atim.Nsec, s.Mtim.Sec, s.Mtim.Nsec, s.Ctim.Sec, s.Ctim.Nsec)
+	born := s.Btime
+	if s.Mask&unix.STATX_BTIME == 0 {
+		born = s.Mtime
+	}
+	setAll(t, o, statLongs[:], int64(s.Ino), int64(unix.Mkdev(s.Dev_major, s.Dev_minor)), int64(unix.Mkdev(s.Rdev_major, s.Rdev_minor)),
+		int64(s.Size), s.Atime.Sec, int64(s.Atime.Nsec), s.Mtime.Sec, int64(s.Mtime.Nsec), s.Ctime.Sec, int64(s.Ctime.Nsec), born.Sec)
+	setIfDeclared(o, "st_birthtime_nsec", int64(born.Nsec))
+	setIfDeclared(o, "birthtime_available", true)
 }
+
+// setIfDeclared sets a field that only some updates of the JDK have.
+func setIfDeclared[T layout.Primitive](o *layout.Object, name string, value T) {
+	if f := o.Class().DeclaredField(name); f != nil {
+		layout.Offset[T](f.Offset).Set(o, value)
+	}
+}
+
+// readAttributes fills in a UnixFileAttributes, or returns the kernel's error.
+func readAttributes(t *thread.Thread, folder int, path libc.Address, flags int, attributes thread.Handle) error {
+	var s unix.Statx_t
+	_, err := try(t, unix.SYS_STATX, uintptr(folder), uintptr(path), uintptr(flags|unix.AT_NO_AUTOMOUNT), statFields, uintptr(unsafe.Pointer(&s)))
+	if err == nil {
+		storeStat(t, attributes.Get(), &s)
+	}
+	return err
+}
+
+const statFields = unix.STATX_BASIC_STATS | unix.STATX_BTIME
 
 //cortado:native sun/nio/fs/UnixNativeDispatcher.fstatat0(IJILsun/nio/fs/UnixFileAttributes;)V
 func statAt(t *thread.Thread, folder int, path libc.Address, flags int, attributes thread.Handle) {
-	var s unix.Stat_t
-	call(t, unix.SYS_NEWFSTATAT, uintptr(folder), uintptr(path), uintptr(unsafe.Pointer(&s)), uintptr(flags))
-	storeStat(t, attributes.Get(), &s)
+	check(t, readAttributes(t, folder, path, flags, attributes))
 }
 
 //cortado:native sun/nio/fs/UnixNativeDispatcher.stat0(JLsun/nio/fs/UnixFileAttributes;)V
@@ -65,8 +89,8 @@ func lstat(t *thread.Thread, path libc.Address, attributes thread.Handle) {
 
 //cortado:native sun/nio/fs/UnixNativeDispatcher.fstat(ILsun/nio/fs/UnixFileAttributes;)V
 func fstat(t *thread.Thread, fd int, attributes thread.Handle) {
-	var s unix.Stat_t
-	check(t, posix.Do(t, func() error { return unix.Fstat(fd, &s) }))
+	var s unix.Statx_t
+	check(t, posix.Do(t, func() error { return unix.Statx(fd, "", unix.AT_EMPTY_PATH, statFields, &s) }))
 	storeStat(t, attributes.Get(), &s)
 }
 

@@ -55,11 +55,12 @@ const (
 	supportsFutimens = 1 << 3
 	supportsLutimes  = 1 << 4
 	supportsXattr    = 1 << 5
+	supportsBirth    = 1 << 16
 )
 
 //cortado:native sun/nio/fs/UnixNativeDispatcher.init()I
 func capabilities() int {
-	return supportsOpenat | supportsFutimes | supportsFutimens | supportsLutimes | supportsXattr
+	return supportsOpenat | supportsFutimes | supportsFutimens | supportsLutimes | supportsXattr | supportsBirth
 }
 
 //cortado:native sun/nio/fs/LinuxNativeDispatcher.init()V

@@ -1,8 +1,6 @@
 package fs
 
 import (
-	"unsafe"
-
 	"golang.org/x/sys/unix"
 
 	"cortado/runtime/libc"
@@ -20,12 +18,7 @@ func tryAccess(t *thread.Thread, path libc.Address, mode int) int {
 
 //cortado:native sun/nio/fs/UnixNativeDispatcher.stat0(JLsun/nio/fs/UnixFileAttributes;)I
 func tryStat(t *thread.Thread, path libc.Address, attributes thread.Handle) int {
-	var s unix.Stat_t
-	_, err := try(t, unix.SYS_STAT, uintptr(path), uintptr(unsafe.Pointer(&s)))
-	if err == nil {
-		storeStat(t, attributes.Get(), &s)
-	}
-	return int(posix.Errno(err))
+	return int(posix.Errno(readAttributes(t, unix.AT_FDCWD, path, 0, attributes)))
 }
 
 //cortado:native sun/nio/fs/LinuxNativeDispatcher.posix_fadvise(IJJI)I

@@ -114,6 +114,9 @@ var Natives = [...]thread.Native{
 		startMeasuringLoad(t)
 		return 0
 	}},
+	{Key: "jdk/internal/agent/FileSystemImpl.isAccessUserOnly0(Ljava/lang/String;)Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Bool(isPrivateFile(t, a.Slot(0).Object(t)))
+	}},
 	{Key: "jdk/internal/platform/CgroupMetrics.getTotalMemorySize0()J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Long(totalMemory())
 	}},

@@ -3,6 +3,7 @@ package memory
 
 import (
 	"sync/atomic"
+	"time"
 
 	"cortado/runtime/heap"
 	"cortado/runtime/layout"
@@ -50,4 +51,15 @@ func refersTo(t *thread.Thread, this, o *layout.Object) bool {
 //cortado:native java/lang/ref/Reference.clear0()V
 func clearReferent(t *thread.Thread, this *layout.Object) {
 	t.VM.Globals.ReferenceReferent.Set(this, nil)
+}
+
+// sinceFullCollection tells RMI's daemon, in milliseconds, how long an unreachable remote object may have gone unnoticed.
+//
+//cortado:native sun/rmi/transport/GC.maxObjectInspectionAge()J
+func sinceFullCollection(t *thread.Thread) int64 {
+	statistics := t.VM.Heap.Statistics()
+	if statistics.Full.Count == 0 {
+		return time.Since(statistics.Started).Milliseconds()
+	}
+	return time.Since(statistics.Full.Last.Start).Milliseconds()
 }

@@ -41,4 +41,7 @@ var Natives = [...]thread.Native{
 		awaitPending(t)
 		return 0
 	}},
+	{Key: "sun/rmi/transport/GC.maxObjectInspectionAge()J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Long(sinceFullCollection(t))
+	}},
 }

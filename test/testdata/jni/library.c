@@ -70,3 +70,7 @@ void Java_NativeLibrary_visit(JNIEnv *env, jclass c) {
     pthread_create(&thread, NULL, visitor, NULL);
     pthread_join(thread, NULL);
 }
+
+void Java_NativeLibrary_enter(JNIEnv *env, jclass c, jobject o) { (*env)->MonitorEnter(env, o); }
+
+void Java_NativeLibrary_leave(JNIEnv *env, jclass c, jobject o) { (*env)->MonitorExit(env, o); }
