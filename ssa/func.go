@@ -79,9 +79,6 @@ func (f *Func) Entry() *Block { return f.Blocks[0] }
 // NumValues returns a bound on the IDs of f's values.
 func (f *Func) NumValues() int { return f.numValues }
 
-// NumBlocks returns a bound on the IDs of f's blocks.
-func (f *Func) NumBlocks() int { return f.numBlocks }
-
 // NewBlock adds an empty block to f.
 func (f *Func) NewBlock() *Block {
 	if f.numBlocks == len(f.blocks) {

@@ -100,9 +100,6 @@ func (v *Value) Removable() bool {
 	return !v.Op.Has(Keep) && !v.Is(FlagOrdered)
 }
 
-// SetArgs replaces v's arguments by a copy of args.
-func (v *Value) SetArgs(args ...*Value) { v.Args = append(v.Args[:0], args...) }
-
 // ReplaceWith makes every use of v a use of w, by turning v into a copy that [Value.Resolved] sees through.
 func (v *Value) ReplaceWith(w *Value) {
 	v.Op, v.State, v.Flags = OpCopy, nil, 0

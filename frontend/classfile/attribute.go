@@ -133,9 +133,6 @@ type Bootstrap struct {
 
 func readBootstrap(r *Reader) Bootstrap { return Bootstrap{r.U16(), r.table(2)} }
 
-// Bootstraps yields the rows of a BootstrapMethods body.
-func Bootstraps(body []byte) iter.Seq[Bootstrap] { return rows(body, readBootstrap) }
-
 // BootstrapAt returns one row of a BootstrapMethods body.
 func BootstrapAt(body []byte, row uint16) Bootstrap {
 	r := Reader{Rest: body[2:]}

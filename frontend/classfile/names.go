@@ -102,6 +102,3 @@ func ValidClassName(name string) bool { return syntax{}.classOrArray(name) }
 
 // ValidFieldDescriptor reports whether text is a field descriptor.
 func ValidFieldDescriptor(text string) bool { return syntax{}.fieldDescriptor(text) }
-
-// ValidMethodDescriptor reports whether text is a method descriptor, however many parameters it has.
-func ValidMethodDescriptor(text string) bool { return syntax{}.methodDescriptor(text) }

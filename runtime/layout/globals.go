@@ -1,8 +1,6 @@
 package layout
 
 import (
-	"unsafe"
-
 	"cortado/frontend/bytecode"
 )
 
@@ -51,11 +49,4 @@ const (
 	RootBootLoader   // the array of what the boot loader keeps alive
 	RootImageThreads // the threads that were alive when an image was saved
 	NumGlobalRoots
-)
-
-// Offsets from the base of the reservation.
-const (
-	GlobalObjectClass       = GlobalsStart + unsafe.Offsetof(Globals{}.ObjectClass)
-	GlobalArrayClasses      = GlobalsStart + unsafe.Offsetof(Globals{}.ArrayClasses)
-	GlobalReferenceReferent = GlobalsStart + unsafe.Offsetof(Globals{}.ReferenceReferent)
 )

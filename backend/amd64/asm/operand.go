@@ -148,9 +148,6 @@ func (m Mem) Patchable(tag Tag) Mem {
 	return m
 }
 
-// Uses reports whether the address depends on r.
-func (m Mem) Uses(r Reg) bool { return m.Base == r || m.Index == r && m.vector == 0 }
-
 func (Reg) isOperand()     {}
 func (XMM) isOperand()     {}
 func (YMM) isOperand()     {}

@@ -104,12 +104,6 @@ func (a *Assembler) IdentityHash(result, ref asm.Reg, none asm.Label) {
 	a.JumpIf(asm.Zero, none)
 }
 
-// CheckInitialized jumps to slow unless the class has been initialised.
-func (a *Assembler) CheckInitialized(class asm.Reg, slow asm.Label) {
-	a.CMPL(Record(class, layout.ClassStateOffset), asm.Imm(layout.ClassInitialized))
-	a.JumpIf(asm.NotEqual, slow)
-}
-
 // Lock enters the monitor of an object that no thread holds. Otherwise it jumps to slow, which must do
 // CallStub(layout.StubMonitorEnter, ref), a safepoint, and continue after this code. ref must be zero-extended and not null.
 func (a *Assembler) Lock(ref, scratch asm.Reg, slow asm.Label) {
