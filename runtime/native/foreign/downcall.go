@@ -30,7 +30,7 @@ type downcalls struct {
 }
 
 var (
-	entryPointNumber = thread.Field[int64]{Class: "jdk/internal/foreign/abi/NativeEntryPoint", Name: "entryPointAddress"}
+	entryPointNumber = thread.Field[int64]{Class: "jdk/internal/foreign/abi/NativeEntryPoint", Name: "downcallStubAddress"}
 	typeResult       = thread.RefField{Class: "java/lang/invoke/MethodType", Name: "rtype"}
 	errnoLocation    = libc.Function{Name: "__errno_location"}
 )
