@@ -141,5 +141,5 @@ var table = [flagCount]row{
 	ExplainFile:        {name: "ExplainFile", kind: textKind, help: "the page that Explain writes; explain.html if empty"},
 	HeapDumpPath:       {name: "HeapDumpPath", kind: textKind, help: "file or folder for the heap dump; by default `java_pidPID.hprof`"},
 	OnOutOfMemoryError: {name: "OnOutOfMemoryError", kind: textKind, help: "shell line to run when the heap is first exhausted; `%p` is the process ID"},
-	Profile:            {name: "Profile", kind: textKind, tunes: true, help: "write a sampling profile of Java code to this file, in pprof's format"},
+	Profile:            {name: "Profile", kind: textKind, help: "write a sampling profile of Java code to this file, in pprof's format"},
 }
