@@ -23,7 +23,8 @@ type additions struct {
 	mu        sync.Mutex // guards these. It is never held across a safepoint
 	spool     *os.File   // holds the new units, so that they take no memory
 	spoolSize int64
-	closed    bool // nothing more is added
+	unspooled []byte // follows what is in the spool
+	closed    bool   // nothing more is added
 	fresh     map[name][]version
 	spent     time.Duration // on making those
 
@@ -61,12 +62,25 @@ func (w *warmCache) spoolLocked(data []byte) (source, bool) {
 	if w.closed {
 		return source{}, false
 	}
-	s := source{w.spool, w.spoolSize, uint32(len(data))}
-	if _, err := w.spool.WriteAt(data, w.spoolSize); err != nil {
+	s := source{w.spool, w.spoolSize + int64(len(w.unspooled)), uint32(len(data))}
+	if w.unspooled = append(w.unspooled, data...); len(w.unspooled) >= spoolBatch && !w.flushLocked() {
 		return source{}, false
 	}
-	w.spoolSize += int64(len(data))
 	return s, true
+}
+
+// spoolBatch is how much is gathered for each write to the spool.
+const spoolBatch = 64 << 10
+
+// flushLocked writes what has been gathered. After a failure nothing more is kept, and the units that were lost cannot
+// be read back, so the save fails rather than holding part of one.
+func (w *warmCache) flushLocked() bool {
+	if len(w.unspooled) == 0 {
+		return true
+	}
+	n, err := w.spool.WriteAt(w.unspooled, w.spoolSize)
+	w.spoolSize, w.unspooled, w.closed = w.spoolSize+int64(n), w.unspooled[:0], w.closed || err != nil
+	return err == nil
 }
 
 // intern returns the index that a value will have in a table that is appended to one of length base. It does not look in
@@ -122,6 +136,7 @@ func (w *warmCache) worthSaving() bool {
 func (w *warmCache) save() {
 	j := w.jit
 	w.mu.Lock()
+	w.flushLocked()
 	w.closed = true
 	w.mu.Unlock()
 	w.explain()

@@ -92,13 +92,15 @@ func (vm *VM) AtHalt(work func()) {
 	vm.exitWork = append(vm.exitWork, work)
 }
 
-// Finish does the work given to AtHalt, last first. The caller must not hold the VM.
+// Finish does the work given to AtHalt, all at once. The caller must not hold the VM.
 func (vm *VM) Finish() {
 	vm.exitMu.Lock()
 	defer vm.exitMu.Unlock()
-	for i := len(vm.exitWork) - 1; i >= 0; i-- {
-		vm.exitWork[i]()
+	var group sync.WaitGroup
+	for _, work := range vm.exitWork {
+		group.Go(work)
 	}
+	group.Wait()
 	vm.exitWork = nil
 }
 
