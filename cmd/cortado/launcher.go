@@ -75,8 +75,8 @@ func (l *launcher) read(command []string) error {
 		return err
 	}
 	for _, agent := range l.options.Agents {
-		if !exists(agent.Jar) {
-			return fmt.Errorf("Error: Unable to access the agent's jar %s", agent.Jar)
+		if err := checkJar(agent.Jar); err != nil {
+			return err
 		}
 	}
 	l.describeLaunch()
@@ -272,11 +272,7 @@ func (l *launcher) target(name string, w *words) error {
 		return errors.New("Error: --source cannot be used with -jar or --module")
 	case launch.Mode == options.LaunchJar:
 		l.classPath = name
-		file, err := os.Open(name)
-		if err != nil {
-			return fmt.Errorf("Error: Unable to access jarfile %s", name)
-		}
-		return file.Close()
+		return checkJar(name)
 	case launch.Mode == options.LaunchModule:
 		module, _, _ := strings.Cut(name, "/")
 		return l.apply("-Djdk.module.main=" + module)

@@ -31,7 +31,7 @@ func inFolderWith(t *testing.T, files map[string]string) {
 }
 
 func TestLaunchTargets(t *testing.T) {
-	inFolderWith(t, map[string]string{"a.jar": "", "A.java": "", "lib/x.jar": "", "lib/y.txt": "", "args": "-cp 'a b'\r\nMain @one"})
+	inFolderWith(t, map[string]string{"a.jar": zipEndSignature + strings.Repeat("\x00", 18), "A.java": "", "lib/x.jar": "", "lib/y.txt": "", "args": "-cp 'a b'\r\nMain @one"})
 	for _, test := range []struct {
 		command   string
 		want      options.Launch
@@ -66,6 +66,8 @@ func TestBadCommandLines(t *testing.T) {
 		"-cp":                       "-cp requires a value",
 		"--add-opens -cp x":         "--add-opens requires a value",
 		"-jar absent.jar":           "Unable to access jarfile absent.jar",
+		"-jar wide":                 "Invalid or corrupt jarfile wide",
+		"-javaagent:wide M":         "Invalid or corrupt jarfile wide",
 		"@absent":                   "could not open `absent'",
 		"@wide":                     "save it as UTF-8",
 		"--clas-path x Main":        "Did you mean '--class-path'?", //nolint:misspell // that is the test
