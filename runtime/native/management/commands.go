@@ -122,6 +122,9 @@ func commandNames(t *thread.Thread) *layout.Object {
 	return t.NewStrings(names)
 }
 
+// newUnguardedInfo is the constructor in a release that has no security manager, and so names no permission.
+var newUnguardedInfo = thread.Method{Class: commandInfoClass, Name: "<init>", Descriptor: "(" + stringType + stringType + stringType + "ZLjava/util/List;)V"}
+
 //cortado:native com/sun/management/internal/DiagnosticCommandImpl.getDiagnosticCommandInfo([Ljava/lang/String;)[Lcom/sun/management/internal/DiagnosticCommandInfo;
 func describeCommands(t *thread.Thread, names thread.Handle) *layout.Object {
 	held := func(s string) thread.Handle { return t.Handle(t.NewString(s)) }
@@ -129,6 +132,9 @@ func describeCommands(t *thread.Thread, names thread.Handle) *layout.Object {
 	arguments := t.Handle(emptyList.Call(t).Object(t))
 	return t.NewFilledArray(commandInfoArray.Get(t), names.Get().Len(), func(i int) *layout.Object {
 		description := held(findCommand(t, thread.GoString(t.NonNull(names.Get().At(i)))).description)
+		if !t.VM.Release.SecurityManager {
+			return newUnguardedInfo.New(t, thread.Ref(names.Get().At(i)), description.Value(), impact.Value(), thread.Bool(true), arguments.Value())
+		}
 		return newCommandInfo.New(t, thread.Ref(names.Get().At(i)), description.Value(), impact.Value(), permission.Value(),
 			target.Value(), 0, thread.Bool(true), arguments.Value())
 	})
