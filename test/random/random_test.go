@@ -20,20 +20,25 @@ import (
 
 var (
 	first    = flag.Uint64("first", 1, "the first seed")
-	programs = flag.Uint64("programs", 40, "how many seeds to try; each gives one source and one class file")
+	programs = flag.Uint64("programs", 80, "how many seeds to try; each gives one source and one class file")
+	rotate   = flag.Bool("rotate", false, "run each batch in one of the modes that force compilation, instead of in all modes")
 	keep     = flag.String("keep", "", "a folder in which to leave the programs")
 	launcher = flag.String("launcher", "", "the VM to test, instead of a fresh build")
 )
 
 const (
-	batchSize  = 200
-	runTimeout = 5 * time.Minute
+	batchSize  = 1000
+	runTimeout = 15 * time.Minute
+	// reference interprets the programs. Only the filling and hashing of their arrays is compiled.
+	reference = "-XX:CompileCommand=compileonly,Statics::*"
+	// forcingModes is how many of the modes, from the first, compile every program.
+	forcingModes = 4
 )
 
 var modes = []struct{ name, flags string }{
 	{"profiled", "-Xbatch -XX:CompileThreshold=25 -XX:BackEdgeThreshold=2000"},
-	{"early", "-Xbatch -XX:CompileThreshold=2 -XX:BackEdgeThreshold=20 -XX:UseAVX=2 -XX:CompileCommand=compileonly,Random*::*"},
-	{"unprofiled", "-Xcomp -XX:UseAVX=0 -XX:CompileCommand=compileonly,Random*::*"},
+	{"early", "-Xbatch -XX:CompileThreshold=2 -XX:BackEdgeThreshold=20 -XX:UseAVX=2 -XX:CompileCommand=compileonly,Random*::* -XX:CompileCommand=compileonly,Statics::*"},
+	{"unprofiled", "-Xcomp -XX:UseAVX=0 -XX:CompileCommand=compileonly,Random*::* -XX:CompileCommand=compileonly,Statics::*"},
 	{"deoptimizing", "-Xbatch -XX:CompileThreshold=10 -XX:+StressDeopt"},
 	{"cold", ""},
 	{"warm", ""}, // reuses the code of the run before
@@ -52,7 +57,7 @@ func build(t *testing.T, folder string, from, to uint64) (classes []string) {
 	if err = errors.Join(err, os.MkdirAll(folder, 0o777)); err != nil {
 		t.Fatal(err)
 	}
-	arguments := []string{"-J-XX:TieredStopAtLevel=1", "-nowarn", "-d", folder, "testdata/Driver.java"}
+	arguments := []string{"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "-nowarn", "-d", folder, "testdata/Driver.java", "testdata/Statics.java"}
 	for seed := from; seed < to; seed++ {
 		source, code := fmt.Sprint("RandomSource", seed), fmt.Sprint("RandomBytecode", seed)
 		path := filepath.Join(folder, source+".java")
@@ -101,10 +106,14 @@ func TestCompiledCodeAgreesWithTheInterpreter(t *testing.T) {
 		t.Run(fmt.Sprint(from), func(t *testing.T) {
 			folder := cmp.Or(*keep, t.TempDir())
 			classes := build(t, folder, from, min(end, from+batchSize))
-			want := digests(t, vm, "-Xint", folder, classes)
-			for _, mode := range modes {
+			want := digests(t, vm, reference, folder, classes)
+			chosen := modes
+			if *rotate {
+				chosen = modes[from/batchSize%forcingModes:][:1]
+			}
+			for _, mode := range chosen {
 				t.Run(mode.name, func(t *testing.T) {
-					for i, got := range digests(t, vm, mode.flags+" -XX:+VerifyJIT", folder, classes) {
+					for i, got := range digests(t, vm, mode.flags+" -XX:+VerifyJIT -XX:CompileCommand=dontinline,Statics::*", folder, classes) {
 						if got != want[i] && got != "" {
 							t.Errorf("under %s: %s, but interpreted: %s", mode.flags, got, want[i])
 						}

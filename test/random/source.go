@@ -43,10 +43,10 @@ type sourceGenerator struct {
 func Source(name string, seed uint64) string {
 	g := &sourceGenerator{Rand: rand.New(rand.NewPCG(seed, 1))}
 	g.length, g.caution = pick(g.Rand, 36, 41, 67, 100, 140), pick(g.Rand, 2, 8, 50)
-	g.line("public class %s extends Driver {", name)
-	g.line("static final int LENGTH = %d;\nstatic int round;\nstatic long hash;\nstatic int[][] grid;", g.length)
+	g.line("public class %s extends Statics {", name)
+	g.line("static final int LENGTH = %d;", g.length)
 	g.declareStatics()
-	for range 2 + g.IntN(4) {
+	for range pick(g.Rand, 1, 1, 2, 2, 3) {
 		g.method()
 	}
 	g.entry()
@@ -69,37 +69,22 @@ func (g *sourceGenerator) anyType() javaType {
 	return pick(g.Rand, pick(g.Rand, primitives...), pick(g.Rand, primitives...), pick(g.Rand, primitives...), nodeType, pick(g.Rand, opType, pick(g.Rand, numbers...).array()))
 }
 
+// declareStatics puts the fields of Statics in scope.
 func (g *sourceGenerator) declareStatics() {
-	var reset []string
 	for _, t := range slices.Compact(slices.Clone(primitives)) {
-		value := "(" + string(t) + ") (%s)"
-		if t == "boolean" {
-			value = "((%s) & 4) == 0"
-		}
-		scalar := g.declare(t, false)
-		g.line("static %s %s;", t, scalar)
-		reset = append(reset, scalar+" = "+fmt.Sprintf(value, "a + b")+";")
-		for i := range 2 {
-			array := g.declare(t.array(), false)
-			g.line("static %s[] %s;", t, array)
-			reset = append(reset, fmt.Sprintf("%s = new %s[LENGTH]; for (int i = 0; i < LENGTH; i++) %[1]s[i] = %[3]s;", array, t,
-				fmt.Sprintf(value, pick(g.Rand, "i * a - 70", "b * i * i >> 3", fmt.Sprint("i + ", i)))))
-		}
+		name := string(t)
+		g.scope = append(g.scope, variable{name: name + "Value", typ: t}, variable{name: name + "sA", typ: t.array()}, variable{name: name + "sB", typ: t.array()})
 	}
-	node, op := g.declare(nodeType, false), g.declare(opType, false)
-	g.line("static Node %s;\nstatic Op %s;", node, op)
-	g.line("static void reset(int a, long b) {\n%s\n%s = new Node(a, b, new Leaf(a)); %s = op(round / 25);\n}", strings.Join(reset, "\n"), node, op)
+	g.scope = append(g.scope, variable{name: "node", typ: nodeType}, variable{name: "op", typ: opType})
 }
 
 func (g *sourceGenerator) entry() {
-	statics := g.scope
-	g.scope = append(slices.Clone(statics), variable{"a", intType, false}, variable{"b", longType, false})
-	g.line("public static long run(int r, int a, long b) {\nround = r; hash = 0; grid = new int[LENGTH][LENGTH]; reset(a, b);")
+	g.scope = append(g.scope, variable{"a", intType, false}, variable{"b", longType, false})
+	g.line("public static long run(int r, int a, long b) {\nreset(LENGTH, %d, r, a, b);", g.IntN(3))
 	for _, m := range g.methods {
 		g.line("try { hash = mix(hash, %s); } catch (RuntimeException e) { hash = mix(hash, e); }", g.invocation(m, 0))
 	}
-	g.observe(statics)
-	g.line("return hash;\n}")
+	g.line("return digest();\n}")
 }
 
 func (g *sourceGenerator) observe(variables []variable) {
@@ -116,7 +101,7 @@ func (g *sourceGenerator) method() {
 		t := g.anyType()
 		m.parameters, parameters = append(m.parameters, t), append(parameters, string(t)+" "+g.declare(t, false))
 	}
-	g.result, g.repeats, g.cost, g.budget = m.result, 1, 0, pick(g.Rand, 2, 8, 15, 30)
+	g.result, g.repeats, g.cost, g.budget = m.result, 1, 0, pick(g.Rand, 2, 5, 8, 12, 25)
 	g.line("static %s%s %s(%s) {", pick(g.Rand, "", "", "", "synchronized "), m.result, m.name, strings.Join(parameters, ", "))
 	for range g.IntN(5) {
 		g.local()
