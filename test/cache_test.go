@@ -26,11 +26,7 @@ type user struct {
 	env    []string // beyond the usual
 }
 
-func newUser(t *testing.T) *user {
-	jdk, err := classpath.FindJDK("")
-	if err != nil {
-		t.Fatal(err)
-	}
+func newUser(t *testing.T, jdk *classpath.JDK) *user {
 	u := &user{T: t, workshop: workshop{jdk: jdk.Home, classes: t.TempDir(), launcher: *launcher, cache: t.TempDir()}, folder: t.TempDir()}
 	sources, _ := filepath.Glob("testdata/cache/*.java")
 	var programs []*program
@@ -132,7 +128,7 @@ func (u *user) warmUp() {
 
 func TestCache(t *testing.T) {
 	t.Parallel()
-	u := newUser(t)
+	u := newUser(t, oldestRelease(t))
 	u.try("twenty first runs at once", testCrowd)
 	u.try("the image moves", testImageMoves)
 	u.try("the process is fresh", testProcessIsFresh)
@@ -141,6 +137,19 @@ func TestCache(t *testing.T) {
 	u.try("options", testCacheOptions)
 	u.try("spoilt files", testSpoiltFiles)
 	u.try("no room", testNoRoom)
+}
+
+func TestCacheOnLaterReleases(t *testing.T) {
+	t.Parallel()
+	onLaterReleases(t, func(t *testing.T, jdk *classpath.JDK) {
+		u := newUser(t, jdk)
+		u.try("the image moves", testImageMoves)
+		u.try("the process is fresh", testProcessIsFresh)
+		u.try("code is reused", (*user).warmUp)
+		u.try("the boot's warning", func(u *user) {
+			u.expectLog("-Djava.io.tmpdir=absent Sums", "WARNING: java.io.tmpdir directory does not exist")
+		})
+	})
 }
 
 func testCrowd(u *user) {
@@ -174,7 +183,7 @@ func testProcessIsFresh(u *user) {
 	u.cache = u.TempDir()
 	for _, setting := range []struct{ folder, env, flags string }{
 		{secret, "FACT=" + secret + " TZ=Asia/Tokyo", "-Xmx32m -Djava.io.tmpdir=. -Duser.home=/" + secret + " -Dmine=" + secret},
-		{"second", "TZ=Europe/Paris LD_LIBRARY_PATH=/opt", "-XX:MaxDirectMemorySize=50m -Duser.name=someone"},
+		{"second", "TZ=Europe/Paris LD_LIBRARY_PATH=/opt", "-XX:MaxDirectMemorySize=50m -Duser.name=someone --enable-preview -Dstdout.encoding=UTF-16"},
 		{"third", "LC_ALL=C", "-XX:ActiveProcessorCount=5 -Duser.language=de --add-opens=java.base/java.lang=ALL-UNNAMED"},
 	} {
 		u.folder, u.env = filepath.Join(u.TempDir(), setting.folder), strings.Fields(setting.env)

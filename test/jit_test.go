@@ -9,7 +9,7 @@ import (
 
 func TestCompilerPolicy(t *testing.T) {
 	t.Parallel()
-	u := newUser(t)
+	u := newUser(t, oldestRelease(t))
 	const printing = "-Xbatch -XX:+VerifyJIT -XX:+PrintCompilation "
 	counters := u.java(printing + "-XX:CompileThreshold=4 -XX:BackEdgeThreshold=7 -XX:CompileCommand=compileonly,Counters::* " +
 		"-XX:CompileCommand=exclude,Counters::main Counters")

@@ -41,32 +41,55 @@ type program struct {
 // A workshop holds what all runs share.
 type workshop struct{ jdk, here, classes, launcher, cache string }
 
-func TestPrograms(t *testing.T) {
-	jdk, err := classpath.FindJDK("")
-	if err != nil {
-		t.Fatal(err)
+func TestPrograms(t *testing.T) { testAll(t, oldestRelease(t), readPrograms(t, "testdata/*.java")) }
+
+func oldestRelease(t *testing.T) *classpath.JDK { return installed(t, release.Supported()[0]) }
+
+// installed returns a JDK of a release, or skips the test.
+func installed(t *testing.T, r *release.Release) *classpath.JDK {
+	jdk := classpath.InstalledJDK(r.Number)
+	if jdk == nil {
+		t.Skipf("JDK %d was not found", r.Number)
 	}
-	testAll(t, jdk, readPrograms(t, "testdata/*.java"))
+	return jdk
 }
 
 // TestReleases runs, on each later JDK that is installed, the cases for its features and those that every release shares.
 func TestReleases(t *testing.T) {
-	installed := classpath.InstalledJDKs()
-	var patterns []string
+	onLaterReleases(t, func(t *testing.T, jdk *classpath.JDK) {
+		programs := slices.DeleteFunc(readPrograms(t, "testdata/*.java"), func(p *program) bool { return p.directives["releases"] == nil })
+		for _, p := range programs {
+			p.directives["modes"] = []string{"default"}
+		}
+		for _, r := range release.Supported()[1:] {
+			if r.Number <= jdk.Release {
+				programs = append(programs, readPrograms(t, fmt.Sprintf("testdata/java%d/*.java", r.Number))...)
+			}
+		}
+		testAll(t, jdk, programs)
+	})
+}
+
+// onLaterReleases runs a subtest for each supported release but the oldest, and skips those that are not installed.
+func onLaterReleases(t *testing.T, test func(*testing.T, *classpath.JDK)) {
 	for _, r := range release.Supported()[1:] {
-		patterns = append(patterns, fmt.Sprintf("testdata/java%d/*.java", r.Number))
-		t.Run(strconv.Itoa(r.Number), func(t *testing.T) {
-			i := slices.IndexFunc(installed, func(jdk *classpath.JDK) bool { return jdk.Release == r.Number })
-			if i < 0 {
-				fmt.Printf("JDK %d was not found, so it is not tested\n", r.Number)
-				return
-			}
-			shared := slices.DeleteFunc(readPrograms(t, "testdata/*.java"), func(p *program) bool { return p.directives["releases"] == nil })
-			for _, p := range shared {
-				p.directives["modes"] = []string{"default"}
-			}
-			testAll(t, installed[i], append(readPrograms(t, patterns...), shared...))
-		})
+		t.Run(strconv.Itoa(r.Number), func(t *testing.T) { test(t, installed(t, r)) })
+	}
+}
+
+// TestInstalledReleases is what make test prints last: go test shows nothing of a package that passes.
+func TestInstalledReleases(t *testing.T) {
+	found := 0
+	for _, r := range release.Supported() {
+		if jdk := classpath.InstalledJDK(r.Number); jdk == nil {
+			fmt.Printf("JDK %d was not found, so it is not tested\n", r.Number)
+		} else {
+			fmt.Printf("JDK %d is tested in %s\n", r.Number, jdk.Home)
+			found++
+		}
+	}
+	if found == 0 {
+		t.Error("no supported JDK is installed")
 	}
 }
 

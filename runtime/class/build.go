@@ -370,7 +370,7 @@ func (b *builder) buildMethod(m *layout.Method, member *classfile.Member, o owne
 	if b.file.Flags.Has(classfile.Interface) && !m.Access.Has(layout.AccAbstract) {
 		b.traits |= layout.ClassHasDefaults
 	}
-	if name.String() == "finalize" && m.Descriptor.Get().String() == "()V" && !b.file.Flags.Has(classfile.Interface) {
+	if name.String() == "finalize" && m.Descriptor.Get().String() == "()V" && !b.file.Flags.Has(classfile.Interface) && b.vm.Options.Finalization {
 		b.traits |= layout.ClassFinalizable
 		if code := m.Bytecode.Slice(); len(code) == 1 && bytecode.Op(code[0]) == bytecode.Return {
 			b.traits &^= layout.ClassFinalizable

@@ -78,6 +78,19 @@ func InstalledJDKs() (jdks []*JDK) {
 	return jdks
 }
 
+// InstalledJDK returns the default JDK if it is of a release, or else the first installed one that is, or nil.
+func InstalledJDK(number int) *JDK {
+	if jdk, err := FindJDK(""); err == nil && jdk.Release == number {
+		return jdk
+	}
+	for _, jdk := range InstalledJDKs() {
+		if jdk.Release == number {
+			return jdk
+		}
+	}
+	return nil
+}
+
 func homeOnPath() string {
 	java, err := exec.LookPath("java")
 	if err == nil {

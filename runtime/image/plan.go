@@ -36,6 +36,7 @@ type Plan struct {
 	setup     cache.Key // tells apart the installations, JDKs and machines whose files may be in the folder at once
 	version   cache.Key // changes when the launcher or the JDK of a setup is replaced
 	options   *options.Options
+	library   *release.Release
 	name      string
 	encoding  string // the locale's
 	key       cache.Key
@@ -49,9 +50,6 @@ func NewPlan(o *options.Options, jdk *classpath.JDK, processors int) (*Plan, err
 		return nil, err
 	}
 	library := release.Of(jdk.Release)
-	if !library.Resumable {
-		return nil, fmt.Errorf("JDK %d has no boot image", jdk.Release)
-	}
 	folder, err := cache.UserFolder()
 	if err != nil {
 		return nil, err
@@ -60,7 +58,7 @@ func NewPlan(o *options.Options, jdk *classpath.JDK, processors int) (*Plan, err
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{Folder: folder, options: o, setup: cache.Key(0).With(o.Launcher, jdk.Home, fmt.Sprint(interp.Features(o)))}
+	p := &Plan{Folder: folder, options: o, library: library, setup: cache.Key(0).With(o.Launcher, jdk.Home, fmt.Sprint(interp.Features(o)))}
 	p.version = p.setup
 	for _, path := range [...]string{"/proc/self/exe", jdk.Home + "/lib/modules"} {
 		stamp, err := cache.StampOf(path)
@@ -70,6 +68,9 @@ func NewPlan(o *options.Options, jdk *classpath.JDK, processors int) (*Plan, err
 		p.version = p.version.With(stamp.String())
 	}
 	p.arguments = []string{BuildOption, "--jdk=" + jdk.Home, fmt.Sprintf("-XX:ActiveProcessorCount=%d", processors)}
+	if o.Preview {
+		p.arguments = append(p.arguments, "--enable-preview")
+	}
 	p.encoding = platform["file_encoding"]
 	p.sortProperties(platform)
 	variant := p.setup.With(p.arguments...)
@@ -84,8 +85,8 @@ func NewPlan(o *options.Options, jdk *classpath.JDK, processors int) (*Plan, err
 // sortProperties divides the properties into those that go into the key and those that are set afresh, and leaves in
 // platform only the former.
 func (p *Plan) sortProperties(platform map[string]string) {
-	for _, key := range freshFromPlatform {
-		name := strings.ReplaceAll(key, ".", "_")
+	for _, name := range slices.Concat(freshFromPlatform[:], p.library.TerminalEncodings[:]) {
+		key := strings.ReplaceAll(name, "_", ".")
 		if _, given := p.options.Property(key); !given && platform[name] != "" {
 			p.fresh = append(p.fresh, options.Property{Key: key, Value: platform[name]})
 		}
@@ -94,7 +95,7 @@ func (p *Plan) sortProperties(platform map[string]string) {
 	for _, property := range p.options.Properties {
 		if option := options.RepeatableModuleOption(property.Key); option != "" {
 			p.arguments = append(p.arguments, option+"="+property.Value)
-		} else if isKeyed(property.Key) {
+		} else if p.isKeyed(property.Key) {
 			p.arguments = append(p.arguments, "-D"+property.Key+"="+property.Value)
 		} else {
 			p.fresh = append(p.fresh, property)

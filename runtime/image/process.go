@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -15,18 +16,19 @@ import (
 // What the JDK's boot knows of its process is dealt with in one of three ways.
 //
 //   - Keyed: each value has an image of its own. These are the JDK, the CPU's features, the number of processors, what
-//     lang.Platform reports (locale, encodings, kernel), the properties that isKeyed names, and --add-opens and its kin.
+//     lang.Platform reports (locale, encodings, kernel), the properties that isKeyed names, --enable-preview, and
+//     --add-opens and its kin.
 //   - Redone: all other properties are stored again, and the table below repairs each field that was derived from the process.
 //   - Refused: checkOptions and checkProperties make the run boot the JDK itself.
 
-// freshFromPlatform is the part of lang.Platform that is not keyed.
-var freshFromPlatform = [...]string{"user.dir", "user.home", "user.name", "sun.stdout.encoding", "sun.stderr.encoding"}
+// freshFromPlatform is the part of lang.Platform that is not keyed, with the terminals' encodings.
+var freshFromPlatform = [...]string{"user_dir", "user_home", "user_name"}
 
-func isKeyed(key string) bool {
+func (p *Plan) isKeyed(key string) bool {
 	if rest, ok := strings.CutPrefix(key, "user."); ok {
 		return rest != "timezone" && !slices.Contains(redoneProperties[:], key)
 	}
-	return key == "file.encoding"
+	return key == "file.encoding" || key != "" && slices.Contains(p.library.TerminalEncodings[:], strings.ReplaceAll(key, ".", "_"))
 }
 
 // redoneProperties may differ between runs although the boot reads them.
@@ -35,7 +37,8 @@ var redoneProperties = [...]string{
 	"java.class.path", "java.io.tmpdir", "java.library.path", "sun.java.command", "sun.nio.MaxDirectMemorySize",
 }
 
-// A redone field is a field of the JDK that each process sets anew. Compiled code never takes it for a constant.
+// A redone field is a field of the JDK that each process sets anew, if the release has its class.
+// Compiled code never takes it for a constant.
 type redone struct {
 	class, field string
 	// redo, if there is one, runs when the class has been initialised in the image. It may also see to the rows that follow.
@@ -62,6 +65,7 @@ var redoneFields = [...]redone{
 	{"java/util/ImmutableCollections", "REVERSE", nil},
 	{"java/util/concurrent/ThreadLocalRandom", "seeder", redoSeeder},
 	{"java/lang/Terminator", "handler", redoSignals},
+	{"java/lang/Thread$ThreadIdentifiers", "NEXT_TID_OFFSET", redoThreadCounter},
 }
 
 // neverInitialized are classes whose initialisers read the process, and which an image must therefore leave alone.
@@ -69,7 +73,7 @@ var neverInitialized = [...]string{
 	"java/lang/ProcessEnvironment", "java/lang/ProcessHandleImpl", "java/io/File$TempDirectory", "java/io/FilePermission",
 	"java/nio/file/TempFileHelper", "java/util/TimeZone", "java/util/SplittableRandom",
 	"java/lang/Math$RandomNumberGeneratorHolder", "java/security/SecureRandom", "java/security/Security",
-	"java/util/concurrent/ForkJoinPool", "sun/nio/ch/IOUtil", "java/net/InetAddress",
+	"java/util/concurrent/ForkJoinPool", "sun/nio/ch/IOUtil", "java/net/InetAddress", "java/lang/VirtualThread",
 }
 
 // checkCaching refuses a run that must use nothing from the cache.
@@ -82,7 +86,7 @@ func checkCaching(o *options.Options) error {
 		return errors.New("a program that embeds the VM has no cache")
 	case o.Experiment():
 		return errors.New("an option sets how code is compiled")
-	case len(o.BootAppend)+len(o.PatchModules)+len(o.Agents) > 0 || upgraded:
+	case len(o.BootAppend)+len(o.PatchModules)+len(o.Agents) > 0 || upgraded || !o.Finalization:
 		return errors.New("an option changes the JDK's classes")
 	}
 	return nil
@@ -116,7 +120,7 @@ func (p *Plan) checkProperties(m layout.Memory) error {
 	p.fresh = slices.DeleteFunc(p.fresh, func(property options.Property) bool { return bytes.Contains(built, encodeProperty(property)) })
 	for _, property := range p.fresh {
 		key := property.Key
-		if key == "user.dir" && !strings.HasPrefix(property.Value, "/") {
+		if !p.serves(property) {
 			return fmt.Errorf("no image serves this value of %s", key)
 		}
 		if p.isHarmless(key) || slices.Contains(redoneProperties[:], key) || !strings.Contains(key, ".") {
@@ -127,6 +131,18 @@ func (p *Plan) checkProperties(m layout.Memory) error {
 		}
 	}
 	return nil
+}
+
+// serves reports whether the boot would take a property's value without complaint.
+func (p *Plan) serves(property options.Property) bool {
+	switch {
+	case property.Key == "user.dir":
+		return strings.HasPrefix(property.Value, "/")
+	case property.Key == "java.io.tmpdir" && p.library.ChecksTemporaryFolder:
+		info, err := os.Stat(property.Value)
+		return err == nil && info.IsDir()
+	}
+	return true
 }
 
 func encodeProperty(p options.Property) []byte {

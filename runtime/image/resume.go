@@ -7,6 +7,7 @@ import (
 	"cortado/runtime/class"
 	"cortado/runtime/layout"
 	"cortado/runtime/libc"
+	"cortado/runtime/native/lang"
 	"cortado/runtime/options"
 	"cortado/runtime/thread"
 )
@@ -101,7 +102,7 @@ func redoLibraryPaths(r *resumption, c *layout.Class, f *layout.Field) {
 var workingFolder = staticField{staticProperties, "USER_DIR"}
 
 func redoFiles(r *resumption, _ *layout.Class, f *layout.Field) {
-	layout.RefOffset(f.Offset).Set(r.get(staticField{"java/io/File", "fs"}), r.get(workingFolder))
+	layout.RefOffset(f.Offset).Set(r.get(staticField{"java/io/File", r.plan.library.FileSystemField}), r.get(workingFolder))
 }
 
 // redoPaths runs the constructor of the default java.nio file system again, and keeps its root.
@@ -171,8 +172,9 @@ func redoSignals(r *resumption, c *layout.Class, f *layout.Field) {
 	signals.Call(r.thread)
 }
 
-// startedFlags are the fields by which the JDK's own threads refuse to run twice.
-var startedFlags = [...]string{"running", "hasRun"}
+func redoThreadCounter(r *resumption, c *layout.Class, f *layout.Field) {
+	layout.Offset[int64](f.Offset).Set(c.MirrorObject(), lang.NextThreadIDAddress(r.thread))
+}
 
 // reviveThreads gives the threads that were alive in the image new stacks. All but the main thread were waiting for the
 // collector to find work for them, and start their run methods again when it has.

@@ -17,7 +17,9 @@ import (
 // VM that is to be saved.
 func Protect(t *thread.Thread) {
 	for _, row := range &redoneFields {
-		thread.FieldOf(class.Of(t).BootClass(t, row.class), row.field).Reassigned = true
+		if holder := class.Of(t).LoadOrNil(t, class.Of(t).BootLoader(), row.class); holder != nil {
+			thread.FieldOf(holder, row.field).Reassigned = true
+		}
 	}
 }
 
@@ -83,8 +85,44 @@ func isIdle(t *thread.Thread) bool {
 		}
 		break
 	}
+	if condition := awaitedCondition(t, t.Object()); condition != nil {
+		return t.Status()&thread.StatusInPark != 0 && firstWaiter.Get(t, condition) != nil
+	}
 	monitor, waiting := t.Monitor()
 	return waiting && t.Status()&thread.StatusInWait != 0 && monitor.Mark.Load()&layout.MarkLocked == 0
+}
+
+const conditionClass = "java/util/concurrent/locks/AbstractQueuedSynchronizer$ConditionObject"
+
+var (
+	parkBlocker = thread.RefField{Class: "java/lang/Thread", Name: "parkBlocker"}
+	firstWaiter = thread.RefField{Class: conditionClass, Name: "firstWaiter"}
+	lastWaiter  = thread.RefField{Class: conditionClass, Name: "lastWaiter"}
+)
+
+// awaitedCondition returns the Condition that a java.lang.Thread is waiting for, or nil.
+func awaitedCondition(t *thread.Thread, o *layout.Object) *layout.Object {
+	if blocker := parkBlocker.Get(t, o); blocker != nil && blocker.Class().Name.Get().String() == conditionClass {
+		return blocker
+	}
+	return nil
+}
+
+// startedFlags are the fields by which the JDK's own threads refuse to run twice.
+var startedFlags = [...]string{"running", "hasRun"}
+
+// rewind makes an idle java.lang.Thread as it was before its run method began.
+func rewind(t *thread.Thread, o *layout.Object) {
+	for _, name := range startedFlags {
+		if f := o.Class().DeclaredField(name); f != nil {
+			layout.Offset[bool](f.Offset).Set(o, false)
+		}
+	}
+	if condition := awaitedCondition(t, o); condition != nil { // each of these threads has a queue to itself
+		firstWaiter.Set(t, condition, nil)
+		lastWaiter.Set(t, condition, nil)
+		parkBlocker.Set(t, o, nil)
+	}
 }
 
 // listThreads leaves the live java.lang.Threads, the main one first, where Resume finds them, ready to run again.
@@ -98,11 +136,7 @@ func listThreads(t *thread.Thread) {
 	list := t.NewPrimitiveArray(bytecode.Ref, len(objects))
 	for i, o := range objects {
 		list.SetAt(i, o.Get())
-		for _, name := range startedFlags {
-			if f := o.Get().Class().DeclaredField(name); f != nil {
-				layout.Offset[bool](f.Offset).Set(o.Get(), false)
-			}
-		}
+		rewind(t, o.Get())
 	}
 	t.VM.Globals.Roots[layout.RootImageThreads] = list.Ref()
 }

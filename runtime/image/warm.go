@@ -24,7 +24,8 @@ import (
 var warmupJar []byte
 
 const (
-	warmupClass = "Warmup"
+	warmupClass    = "Warmup"
+	launcherHelper = "sun/launcher/LauncherHelper"
 	// launches is how often the warm-up's main class is loaded, enough for the JDK's class loading to be compiled.
 	launches = 2 * TrainingThreshold
 	// rehearsalInterval is the number of launches for each rehearsal, which should be profiled but not compiled.
@@ -40,7 +41,6 @@ var (
 		Descriptor: "(Ljava/lang/String;Ljdk/internal/loader/BuiltinClassLoader;Ljdk/internal/loader/URLClassPath;)V",
 	}
 	closePath    = thread.Method{Class: newPath.Class, Name: "closeLoaders", Descriptor: "()Ljava/util/List;"}
-	validateMain = thread.Method{Class: "sun/launcher/LauncherHelper", Name: "validateMainClass", Descriptor: "(Ljava/lang/Class;)V"}
 	freeBuffers  = thread.Method{Class: "jdk/internal/misc/TerminatingThreadLocal", Name: "threadTerminated", Descriptor: "()V"}
 	threadLocals = thread.RefField{Class: "java/lang/Thread", Name: "threadLocals"}
 )
@@ -79,7 +79,7 @@ func (p *Plan) Warm(t *thread.Thread) error {
 }
 
 var (
-	checkAndLoadMain = thread.Method{Class: validateMain.Class, Name: "checkAndLoadMain", Descriptor: "(ZILjava/lang/String;)Ljava/lang/Class;"}
+	checkAndLoadMain = thread.Method{Class: launcherHelper, Name: "checkAndLoadMain", Descriptor: "(ZILjava/lang/String;)Ljava/lang/Class;"}
 	removeProperty   = thread.Method{Class: getProperty.Class, Name: "clearProperty", Descriptor: getProperty.Descriptor}
 	removeFromMap    = thread.Method{Class: putInMap.Class, Name: "remove", Descriptor: "(Ljava/lang/Object;)Ljava/lang/Object;"}
 )
@@ -108,7 +108,7 @@ func launch(t *thread.Thread, classPath string, use func(*layout.Class)) {
 	platform := thread.StaticRef(classes.BootClass(t, "jdk/internal/loader/ClassLoaders"), "PLATFORM_LOADER")
 	loader := t.Handle(newLoader.New(t, thread.Ref(nil), thread.Ref(platform), path.Value()))
 	c := classes.Load(t, classes.LoaderOf(t, loader.Get()), warmupClass)
-	validateMain.Call(t, thread.Ref(c.MirrorObject()))
+	t.Call(t.InitializedClass(launcherHelper).MethodNamed(t.VM.Release.MainValidator), thread.Mirror(c))
 	use(c)
 	closePath.Call(t, path.Value())
 }

@@ -42,7 +42,7 @@ var accepted = [...]struct{ names, effect string }{
 		"objects, locks and threads have one form",
 	},
 	{
-		"SharedArchiveFile ArchiveClassesAtExit AutoCreateSharedArchive UseSharedSpaces AOTCache AOTMode",
+		"SharedArchiveFile ArchiveClassesAtExit AutoCreateSharedArchive UseSharedSpaces AOT*",
 		"the boot image and the warm cache need no setting",
 	},
 	{

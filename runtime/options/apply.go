@@ -137,7 +137,9 @@ func (o *Options) apply(argument string) error {
 	return o.applyWithValue(argument, name, value)
 }
 
-// applySwitch handles the options that take no value, and reports whether argument is one.
+const unsafeAccess = "--sun-misc-unsafe-memory-access="
+
+// applySwitch handles the options that take no value or one of a few, and reports whether argument is one.
 func (o *Options) applySwitch(argument string) bool {
 	switch argument {
 	case "-Xint":
@@ -159,6 +161,12 @@ func (o *Options) applySwitch(argument string) bool {
 		o.Verify = true
 	case "--enable-preview":
 		o.Preview = true
+	case "--finalization=enabled", "--finalization=disabled":
+		o.Finalization = argument == "--finalization=enabled"
+	case "--illegal-native-access=allow", "--illegal-native-access=warn", "--illegal-native-access=deny":
+		o.SetProperty("jdk.module.illegal.native.access", strings.TrimPrefix(argument, "--illegal-native-access="))
+	case unsafeAccess + "allow", unsafeAccess + "warn", unsafeAccess + "debug", unsafeAccess + "deny":
+		o.SetProperty("sun.misc.unsafe.memory.access", strings.TrimPrefix(argument, unsafeAccess))
 	case "-esa", "-enablesystemassertions":
 		o.Assertions.System = true
 	case "-dsa", "-disablesystemassertions":

@@ -17,11 +17,12 @@ type Options struct {
 	// InputArguments are the VM options as given, for RuntimeMXBean and jdk.internal.misc.VM.
 	InputArguments []string
 
-	Mode       Mode
-	Verify     bool // verify classes from outside the JDK
-	Share      bool // use the boot image and the warm cache
-	Preview    bool // accept class files that use preview features
-	Assertions Assertions
+	Mode         Mode
+	Verify       bool // verify classes from outside the JDK
+	Share        bool // use the boot image and the warm cache
+	Preview      bool // accept class files that use preview features
+	Finalization bool // run finalize methods
+	Assertions   Assertions
 
 	BootAppend   []string // folders and jars that the boot loader searches after the JDK
 	PatchModules []Patch
@@ -112,7 +113,7 @@ const (
 
 // New returns the default options.
 func New() *Options {
-	o := &Options{Verify: true, Share: true}
+	o := &Options{Verify: true, Share: true, Finalization: true}
 	for i := range table {
 		o.flags[i].number = table[i].value
 	}

@@ -3,10 +3,11 @@ package release
 func java21() *Release {
 	r := java17()
 	r.Number = 21
-	r.ThreadHolder, r.LongBufferCapacity, r.Resumable = true, true, false
+	r.ThreadHolder, r.LongBufferCapacity, r.ChecksTemporaryFolder = true, true, true
 	r.BootstrapTakesIndex, r.NumbersLambdas, r.DescribesMissingFields = false, false, true
 	r.JNIVersion = 21 << 16
 	r.MainFinder = "jdk/internal/misc/MainMethodFinder"
+	r.FileSystemField = "FS"
 	r.TerminalEncodings = [...]string{"", "stdout_encoding", "stderr_encoding"}
 	const channels = "sun/nio/ch/"
 	r.renames = []rename{

@@ -7,6 +7,7 @@ func java25() *Release {
 	r.SecurityManager, r.ConcatTakesNull = false, false
 	r.JNIVersion = 24 << 16
 	r.MainFinder = "jdk/internal/misc/MethodFinder"
+	r.MainValidator = "validateMainMethod"
 	r.TerminalEncodings[0] = "stdin_encoding"
 	r.SourceLauncher = "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher"
 	r.renames = append(r.renames,

@@ -25,8 +25,8 @@ type Release struct {
 	FramesHoldResolvedMethods bool
 	// LongBufferCapacity says that the constructor that wraps native memory in a ByteBuffer takes a long.
 	LongBufferCapacity bool
-	// Resumable says that runtime/image knows how to resume this release's library from a boot image.
-	Resumable bool
+	// ChecksTemporaryFolder says that the boot warns if the command line's java.io.tmpdir is not a folder.
+	ChecksTemporaryFolder bool
 	// NumbersLambdas says that the name of a lambda's class has a serial number of its own.
 	NumbersLambdas bool
 	// ConcatTakesNull says that the helpers of string concatenation take null, rather than "", for no text.
@@ -37,6 +37,10 @@ type Release struct {
 	JNIVersion int32
 	// MainFinder is the class whose findMainMethod chooses among static and instance main methods, if there is one.
 	MainFinder string
+	// MainValidator is the method by which LauncherHelper checks a main class.
+	MainValidator string
+	// FileSystemField is the static field in which java.io.File keeps its file system.
+	FileSystemField string
 	// TerminalEncodings are the platform properties for the encodings of standard input, output and error.
 	TerminalEncodings [3]string
 	// SourceLauncher is the class that runs a .java file.
@@ -67,7 +71,8 @@ func Of(number int) *Release {
 func java17() *Release {
 	return &Release{
 		Number:              17,
-		Resumable:           true,
+		FileSystemField:     "fs",
+		MainValidator:       "validateMainClass",
 		NumbersLambdas:      true,
 		ConcatTakesNull:     true,
 		JNIVersion:          10 << 16,

@@ -94,7 +94,7 @@ var Natives = [...]thread.Native{
 		return thread.Ref(dumpThreads(t, t.Handle(a.Slot(0).Object(t))))
 	}},
 	{Key: "java/lang/Thread.getNextThreadIdOffset()J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		return thread.Long(nextThreadIDAddress(t))
+		return thread.Long(NextThreadIDAddress(t))
 	}},
 	{Key: "java/lang/Thread.getStackTrace0()Ljava/lang/Object;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Ref(getStackTrace(t, t.Handle(a.This().Object(t))))
@@ -160,7 +160,7 @@ var Natives = [...]thread.Native{
 		return fillInStackTrace(t, t.Handle(a.This().Object(t)), a.Slot(0).Int()).Value()
 	}},
 	{Key: "java/lang/ref/Finalizer.isFinalizationEnabled()Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		return thread.Bool(isFinalizationEnabled())
+		return thread.Bool(isFinalizationEnabled(t))
 	}},
 	{Key: "java/lang/ref/Finalizer.reportComplete(Ljava/lang/Object;)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		reportFinalized()

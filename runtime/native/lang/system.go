@@ -84,7 +84,7 @@ func getClassContext(t *thread.Thread) *layout.Object {
 func isPreviewEnabled(t *thread.Thread) bool { return t.VM.Options.Preview }
 
 //cortado:native java/lang/ref/Finalizer.isFinalizationEnabled()Z
-func isFinalizationEnabled() bool { return true }
+func isFinalizationEnabled(t *thread.Thread) bool { return t.VM.Options.Finalization }
 
 // There is no flight recorder to tell.
 //

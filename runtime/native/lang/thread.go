@@ -27,8 +27,10 @@ func threadSleepNanos(t *thread.Thread, nanos int64) {
 // firstThreadID is the number of the first thread after the main one.
 const firstThreadID = 4
 
+// NextThreadIDAddress returns the address of the counter from which the JDK numbers threads.
+//
 //cortado:native java/lang/Thread.getNextThreadIdOffset()J
-func nextThreadIDAddress(t *thread.Thread) int64 {
+func NextThreadIDAddress(t *thread.Thread) int64 {
 	counter := &t.VM.Globals.NextThreadID
 	*counter = max(*counter, firstThreadID)
 	return int64(t.VM.Memory.Base() + layout.OffsetOf(counter))

@@ -24,6 +24,7 @@ public class Facts {
         System.out.println(Locale.getDefault() + " " + TimeZone.getDefault().getID() + " " + String.format("%,.1f", 1234.5));
         System.out.println(Runtime.getRuntime().availableProcessors() + " " + java.sql.Date.valueOf("2020-02-02"));
         System.out.println(Thread.getAllStackTraces().keySet().stream().map(Thread::getName).sorted().toList());
+        System.out.println(new Thread().getId() - new Thread().getId());
         try {
             System.out.println(ByteBuffer.allocateDirect(40 << 20).capacity());
         } catch (OutOfMemoryError e) {
