@@ -61,3 +61,19 @@ func (h *Heap) Retire(t *layout.Thread) {
 
 // AllocatedBy returns the bytes that a thread has ever allocated.
 func AllocatedBy(t *layout.Thread) uint64 { return t.Allocated - (t.AllocEnd-t.AllocTop)*wordSize }
+
+// Overdraw is Allocate for a small object that must be made although a collection has found no room. It takes memory
+// from beyond eden's end, and returns nil only if the heap is well past its limit.
+func (h *Heap) Overdraw(t *layout.Thread, size uintptr) *layout.Object {
+	for {
+		top := h.edenTop.Load()
+		if top+size > min(h.edenSpace.End, h.eden.Start+h.room(h.config.MaxSize+overdraftSize)) {
+			return nil
+		}
+		if h.edenTop.CompareAndSwap(top, top+size) {
+			clear(h.bytes(Extent{top, top + size}))
+			t.Allocated += uint64(size)
+			return h.object(top)
+		}
+	}
+}

@@ -32,6 +32,8 @@ type Request struct {
 const (
 	// graceSize is how far the heap may pass its limit, so that an OutOfMemoryError can be made and handled.
 	graceSize = 512 << 10
+	// overdraftSize is how far it may pass its limit for objects that compiled code had left out.
+	overdraftSize = 2 * graceSize
 	// leastRoom is what must be free besides the request for a collection to count as a success.
 	leastRoom = 64 << 10
 )

@@ -86,7 +86,7 @@ func (h *Heap) Usages() Usages {
 
 func (h *Heap) usages() Usages {
 	var u Usages
-	u[PoolEden] = Usage{h.edenTop.Load() - h.eden.Start, h.eden.size()}
+	u[PoolEden] = Usage{min(h.edenTop.Load(), h.eden.End) - h.eden.Start, h.eden.size()}
 	u[PoolSurvivor] = Usage{h.survivors.size(), h.survivors.size()}
 	old := h.used() - h.survivors.size() + h.pinned.used()
 	most := less(h.config.MaxSize, h.eden.size()+h.survivors.size())

@@ -69,7 +69,7 @@ func (d *deoptimizer) run(reason ssa.Reason) {
 	if reason != ssa.ReasonNone {
 		d.giveUp(reason)
 	}
-	if failure := t.Try(d.allocate); failure != nil {
+	if failure := t.TryOverdrawing(d.allocate); failure != nil {
 		d.abandon(failure)
 		return
 	}
@@ -127,7 +127,7 @@ func (d *deoptimizer) cachedBox(o layout.DeoptObject) *layout.Object {
 	return nil
 }
 
-// abandon is what remains when there is no memory for the frame's objects: the frame ends with the error, as on HotSpot.
+// abandon is what remains when even the overdraft has no room for the frame's objects: the frame ends with the error, as on HotSpot.
 func (d *deoptimizer) abandon(failure *layout.Object) {
 	t, header := d.thread, d.frame.Header
 	t.Unredirect(&d.frame)

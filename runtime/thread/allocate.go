@@ -22,9 +22,25 @@ func (t *Thread) allocate(size uintptr) *layout.Object {
 			return o
 		}
 		if t.exhausted || !t.collect(heap.Request{Cause: heap.CauseAllocation, Size: size}, collections) {
-			t.ThrowOutOfMemory("Java heap space")
+			break
 		}
 	}
+	var o *layout.Object
+	if t.overdraws {
+		o = t.VM.Heap.Overdraw(record, size)
+	}
+	if o == nil {
+		t.ThrowOutOfMemory("Java heap space")
+	}
+	return o
+}
+
+// TryOverdrawing is Try for work that makes small objects which the program believes it has already. They may take the
+// heap a little past its limit.
+func (t *Thread) TryOverdrawing(work func()) *layout.Object {
+	t.overdraws = true
+	defer func() { t.overdraws = false }()
+	return t.Try(work)
 }
 
 // AllocatePinned returns zeroed memory for an object that never moves. The caller gives it a class before the next safepoint.

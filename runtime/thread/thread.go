@@ -33,6 +33,7 @@ type Thread struct {
 	faulted    bool           // an Unsafe access has faulted, and InternalError is not yet thrown
 	suspended  atomic.Bool
 	exhausted  bool // an OutOfMemoryError is being made
+	overdraws  bool // see TryOverdrawing
 	redirected map[*layout.FrameHeader]layout.CodeOffset
 	mount      *mount // the innermost continuation
 	survey     survey
