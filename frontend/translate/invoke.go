@@ -153,14 +153,14 @@ func (t *Translator) dispatch(c call, named *layout.Class) *ssa.Value {
 		if target := t.oracle.Select(known, m); target != nil {
 			return t.direct(call{target, c.args})
 		}
-		return t.dynamicCall(c)
+		return t.dynamicCall(c, named)
 	}
 	if !known.IsInterface() {
 		if target := t.oracle.UniqueMethod(known, m); target != nil {
 			return t.uniqueCall(call{target, c.args})
 		}
 	}
-	return t.profiledCall(c, known)
+	return t.profiledCall(c, known, named)
 }
 
 // uniqueCall calls the one method that the receiver can select, which shows it to be an instance of that method's class.
@@ -171,7 +171,11 @@ func (t *Translator) uniqueCall(c call) *ssa.Value {
 	return t.direct(c)
 }
 
-func (t *Translator) dynamicCall(c call) *ssa.Value {
+// dynamicCall selects the method at run time. Selection checks the receiver only against the interface that declares the method.
+func (t *Translator) dynamicCall(c call, named *layout.Class) *ssa.Value {
+	if named.IsInterface() && named != c.method.Holder.Get() {
+		t.guard(t.instanceOf(c.args[0], named), ssa.ReasonNone)
+	}
 	if c.method.Holder.Get().IsInterface() {
 		return t.emitCall(ssa.OpCallInterface, c)
 	}
@@ -214,7 +218,7 @@ func (t *Translator) receiverCases(c call, known *layout.Class, cases []receiver
 }
 
 // profiledCall tests the receiver for the classes that it has had.
-func (t *Translator) profiledCall(c call, known *layout.Class) *ssa.Value {
+func (t *Translator) profiledCall(c call, known, named *layout.Class) *ssa.Value {
 	cases, total, complete := t.receiverCases(c, known, make([]receiverCase, 0, MaxProfiledTypes))
 	if len(cases) != 1 && known.IsInterface() && !t.lost(ssa.ReasonClassCheck) {
 		if target := t.oracle.UniqueMethod(known, c.method); target != nil {
@@ -241,7 +245,7 @@ func (t *Translator) profiledCall(c call, known *layout.Class) *ssa.Value {
 	}
 	results := make([]outcome, 0, MaxProfiledTypes+1)
 	if t.b.Block != nil {
-		results = t.suspend(results, t.dynamicCall(c))
+		results = t.suspend(results, t.dynamicCall(c, named))
 	}
 	return t.gather(t.callCases(c, cases, matches, results))
 }

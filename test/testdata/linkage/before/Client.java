@@ -32,6 +32,20 @@ public class Client {
     public static Object handleGone() { Supplier<String> use = new Till()::turnsAbstract; return use.get(); }
     public static Object initializerFails() { return Alarm.level; }
     public static Object interfaceDropped() { Buyer buyer = new Visitor(); return buyer.greet(); }
+    public static Object interfaceDroppedInHotCode() {
+        int greeted = 0;
+        Patron one = new Patron() { public String greet() { return "one"; } }, other = new Patron() { public String greet() { return "other"; } };
+        for (int i = 0; i < 9000; i++) {
+            try {
+                Patron patron = i % 2 == 0 ? one : other;
+                if (i % 3 == 0) patron = new Regular();
+                greeted += patron.greet().isEmpty() ? 0 : 1;
+            } catch (IncompatibleClassChangeError e) {
+                // Regular has the method, from an interface that it still implements.
+            }
+        }
+        return greeted;
+    }
     public static Object interfaceNowClass() { return Scale.make(); }
     public static Object methodGone() { return new Till().open(1, null); }
     public static Object methodNowInstance() { return Till.turnsVirtual(); }

@@ -1,0 +1,5 @@
+package shop;
+
+public class Regular implements Patron {
+    public String greet() { return "again"; }
+}
