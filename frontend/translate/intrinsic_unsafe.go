@@ -27,6 +27,9 @@ func (t *Translator) unsafeIntrinsic(name string, c call) *ssa.Value {
 	case "allocateInstance":
 		return t.allocateInstance(c.args[1])
 	case "allocateUninitializedArray":
+		if link := t.knownClassLink(c.args[1]); link == nil || link.Op != ssa.OpConstClass || !t.world.class(link.Sym).Is(layout.ClassPrimitive) {
+			return nil
+		}
 		return t.newArrayOf(c, c.args[1], c.args[2])
 	}
 	if !c.method.Is(layout.MethodIntrinsic) || len(c.args) < 3 || c.args[1].Type != ssa.Ref || c.args[2].Type != ssa.Long {
