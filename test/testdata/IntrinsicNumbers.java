@@ -64,6 +64,7 @@ public class IntrinsicNumbers {
         function("power of", x -> Math.pow(x, 7.25), x -> StrictMath.pow(x, 7.25));
         function("to the power", x -> Math.pow(1.003, x), x -> StrictMath.pow(1.003, x));
         function("cube", x -> Math.pow(x, 3), x -> StrictMath.pow(x, 3));
+        for (int n = 0; n < 5000; n++) if (Math.pow(n, 0.5) != Math.sqrt(n)) System.out.println("the root of " + n + " is inexact");
         for (double x : EDGES) for (double y : EDGES) near("pow " + y, x, Math.pow(x, y), StrictMath.pow(x, y));
         for (int base = 2; base < 100; base++) {
             long power = 1;

@@ -228,6 +228,8 @@ func (f *formula) power() double {
 	}))
 	f.TESTQ(rsi, rsi)
 	f.JumpIf(asm.Sign, f.Cold(func() { f.negativePower(start) }))
+	f.CMPQ(rcx, f.data(func() { f.Uint64(math.Float64bits(0.5)) }))
+	f.JumpIf(asm.Equal, f.Cold(f.squareRoot))
 	ln, y := f.logarithm(), f.fromBits(rcx)
 	exponent := f.exactProduct(y, ln.high)
 	tail := f.plusProduct(exponent.low, y, ln.low)
