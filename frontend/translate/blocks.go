@@ -55,11 +55,16 @@ func (t *Translator) translateBlocks(order []bytecode.BlockID) {
 			t.translateBlocks(body)
 		}
 		for trip := 0; !t.tooLarge() && t.merge(id); trip++ {
+			var trips float32
 			if trip > maxExplodedTrips || !t.explodes(id, body) {
-				t.openLoop(id, body)
+				trips = t.trips(id, body)
+				t.openLoop(id, min(trips, maxTrips))
 			}
 			t.translateBlock(id)
 			t.translateBlocks(body)
+			if trips > maxTrips {
+				a.scaleExits(a.blocks[id].header, trips/maxTrips)
+			}
 			a.blocks[id].header = nil
 		}
 	}
@@ -129,12 +134,12 @@ func (t *Translator) merge(id bytecode.BlockID) bool {
 }
 
 // openLoop makes the current block a preheader, and starts the header.
-func (t *Translator) openLoop(id bytecode.BlockID, body []bytecode.BlockID) {
+func (t *Translator) openLoop(id bytecode.BlockID, trips float32) {
 	a := t.a
 	frame := t.snapshot(a, a.flow.Blocks[id].Start, a.stack())
 	t.b.Pos = frame.Pos
 	header := t.b.Join([]*ssa.Block{t.b.Suspend()})
-	header.Freq *= t.trips(id, body)
+	header.Freq *= trips
 	t.b.EnterLoop()
 	t.f.Folded = false
 	for slot, v := range frame.Values {
@@ -147,6 +152,24 @@ func (t *Translator) openLoop(id bytecode.BlockID, body []bytecode.BlockID) {
 	t.withState(ssa.OpCheckpoint, frame)
 	a.restore(frame)
 	a.blocks[id].header, a.blocks[id].phis = header, frame
+}
+
+// scaleExits multiplies the frequency of each way out of a loop that has just been translated. A loop that is taken to
+// run less often than it does is still left as often as it is entered.
+func (a *activation) scaleExits(header *ssa.Block, factor float32) {
+	scale := func(b *ssa.Block) {
+		if b.ID > header.ID {
+			b.Freq = min(b.Freq*factor, header.Freq/maxTrips)
+		}
+	}
+	for i := range a.blocks {
+		for _, arrival := range a.blocks[i].arrivals {
+			scale(arrival.block)
+		}
+	}
+	for _, result := range a.returns {
+		scale(result.block)
+	}
 }
 
 // closeLoop ends the current block with a back edge.
@@ -208,7 +231,7 @@ func (t *Translator) trips(header bytecode.BlockID, body []bytecode.BlockID) flo
 	if runs == 0 {
 		return usualTrips
 	}
-	return min(max(float32(runs)/float32(max(exits, 1)), 1), maxTrips)
+	return min(max(float32(runs)/max(float32(exits), 0.5), 1), 1/rare)
 }
 
 func (t *Translator) translateBlock(id bytecode.BlockID) {
