@@ -97,6 +97,19 @@ func (n *nest) openCopy(c *cursor) []*Value {
 	return phis
 }
 
+// enclose is openCopy for a loop around this one, whose header starts with a checkpoint. So does the new header.
+func (n *nest) enclose(c *cursor) []*Value {
+	phis := n.openCopy(c)
+	checkpoint := c.add(n.f.CloneValue(n.Header.Values[0]))
+	checkpoint.State = n.f.MapState(checkpoint.State, func(v *Value) *Value {
+		if i := slices.Index(n.Header.Phis, v); i >= 0 {
+			return phis[i]
+		}
+		return v
+	})
+	return phis
+}
+
 // from appends at the cursor the part of an iteration that starts at root, whose phis have the given values, and returns
 // what the header's phis are next. decide may give, for a block that branches, the one successor that the copy is to have.
 func (c *copier) from(root *Block, at *cursor, starts []*Value, decide func(*Block) *Block) []*Value {

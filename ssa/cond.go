@@ -82,13 +82,14 @@ const (
 	ReasonIntrinsic            // arguments that an intrinsic leaves to the method's own code
 	ReasonHoisted              // a guard that was moved out of a loop or made stronger
 	ReasonLoopLimit            // a counted loop whose counter might overflow
+	ReasonLongLoop             // a loop that would have gone on too long without a poll
 	// NumReasons is the number of reasons.
 	NumReasons
 )
 
 var reasonNames = [NumReasons]string{
 	"none", "null_check", "bounds_check", "divide_by_zero", "class_check", "store_check", "type_profile", "unreached",
-	"unresolved", "uninitialized", "exception", "intrinsic", "hoisted", "loop_limit",
+	"unresolved", "uninitialized", "exception", "intrinsic", "hoisted", "loop_limit", "long_loop",
 }
 
 func (r Reason) String() string { return reasonNames[r] }

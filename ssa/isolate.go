@@ -66,14 +66,7 @@ func (n *nest) hindrances(merge *Block) []*Block {
 func (n *nest) isolate(merge *Block, rare []*Block) {
 	n.close()
 	n.prepend(func(c *cursor) []*Value {
-		phis := n.openCopy(c)
-		checkpoint := c.add(n.f.CloneValue(n.Header.Values[0]))
-		checkpoint.State = n.f.MapState(checkpoint.State, func(v *Value) *Value {
-			if i := slices.Index(n.Header.Phis, v); i >= 0 {
-				return phis[i]
-			}
-			return v
-		})
+		phis := n.enclose(c)
 		rest := cursor{n.f, n.f.NewBlock(), c.pos}
 		for _, phi := range merge.Phis {
 			n.f.NewPhi(rest.block, phi.Type)

@@ -33,6 +33,7 @@ var passes = [...]pass{
 	{name: "tidy", run: tidy, required: true},
 	{name: "predicate", run: predicate},
 	{name: "select", run: chooseInLoops},
+	{name: "polls", run: thinPolls},
 	{name: "strength", run: reduceStrength, required: true},
 	{name: "vectorize", run: vectorize},
 	{name: "divide", run: divideByInvariants},
@@ -59,6 +60,8 @@ type Options struct {
 	VectorBytes int
 	// MaxUnroll is the most copies that may be made of a loop's body.
 	MaxUnroll int
+	// Strip, unless it is 0, is the most iterations that an array loop may do without a poll.
+	Strip int
 }
 
 // PassNames returns the names of the passes that can be turned off.

@@ -6,17 +6,13 @@ import "slices"
 // often shows only the first and shortest uses of a loop.
 const fewTrips = 1.9
 
-// predicate replaces the bounds checks of counted loops by checks of their first and last iterations, and drops the
-// polls of the loops that are sure to end soon.
+// predicate replaces the bounds checks of counted loops by checks of their first and last iterations.
 func predicate(f *Func, o *Options) {
 	blocks := len(f.Blocks)
 	for _, loop := range f.Loops {
 		f.orderEquality(loop, o)
-		if l, ok := f.countedOf(loop); ok {
-			l.dropPoll()
-			if l.trips() >= fewTrips {
-				l.predicate(o)
-			}
+		if l, ok := f.countedOf(loop); ok && l.trips() >= fewTrips {
+			l.predicate(o)
 		}
 	}
 	if len(f.Blocks) != blocks || f.stale {
@@ -159,35 +155,6 @@ func (l *counted) checkEnds(c *cursor, check, last *Value, state *State) {
 		index.Flags |= FlagNonNegative
 	}
 	check.Remove()
-}
-
-// shortLoop is a number of iterations that no thread minds waiting for.
-const shortLoop = 1 << 12
-
-// dropPoll removes the poll of an innermost loop without calls that is short, or that steps through an array, and so
-// keeps a safepoint waiting no longer than copying the array would.
-func (l *counted) dropPoll() {
-	if !l.Inner || l.any(func(v *Value) bool { return v.Op.IsCall() || v.Op == OpArrayCopy }) {
-		return
-	}
-	trips, known := l.constantTrips()
-	bounded := known && trips <= shortLoop
-	for b := range l.everyIteration {
-		bounded = bounded || slices.ContainsFunc(b.Values, func(v *Value) bool {
-			if v.Op != OpLoadElement && v.Op != OpStoreElement {
-				return false
-			}
-			s, ok := l.strideOf(v.Args[1])
-			return ok && s.constant != 0 && s.factor == nil
-		})
-	}
-	if bounded {
-		l.removePoll()
-	}
-}
-
-func (n *nest) removePoll() {
-	n.latch.Values = slices.DeleteFunc(n.latch.Values, func(v *Value) bool { return v.Op == OpPoll })
 }
 
 // constantTrips returns how often the test holds, if that is known.

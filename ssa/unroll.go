@@ -111,7 +111,7 @@ func (l *counted) repeat(c *cursor, values []*Value, count int) arrival {
 	for i := range count {
 		values = copier.from(l.Header, c, values, l.skipTest)
 		if i < count-1 {
-			c.block.Values = slices.DeleteFunc(c.block.Values, func(v *Value) bool { return v.Op == OpPoll })
+			c.block.Values = slices.DeleteFunc(c.block.Values, isPoll)
 		}
 		for j, index := range indices {
 			w := copier.copyOf(index)

@@ -136,7 +136,7 @@ func (p *plan) studyValue(v *Value) string {
 		p.exits = append(p.exits, exit{b, v.Test()})
 	case v.Op == OpIf && b != p.Header && !p.Contains(b.Succs[1]):
 		p.exits = append(p.exits, exit{b, v.Test().Not()})
-	case v.Op == OpIf || v.Op == OpJump || v.Op == OpPoll || v.Op == OpCheckpoint:
+	case v.Op == OpIf || v.Op == OpJump || v.Op == OpCheckpoint:
 	case !v.Removable() || v.Op.Has(Throws):
 		return "it has a " + v.Op.String()
 	}

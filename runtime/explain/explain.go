@@ -151,6 +151,7 @@ var causes = [ssa.NumReasons]string{
 	ssa.ReasonIntrinsic:     "an intrinsic met arguments that it leaves to the method's own code",
 	ssa.ReasonHoisted:       "a check that had been moved before a loop failed",
 	ssa.ReasonLoopLimit:     "a loop's counter might overflow",
+	ssa.ReasonLongLoop:      "a loop was too long to run without a safepoint poll",
 }
 
 // Deoptimized records, once for each place and cause, that a frame of some code went back to the interpreter.

@@ -45,6 +45,7 @@ const (
 	FreqInlineSize
 	InitialHeapSize
 	LoopMaxUnroll
+	LoopStripMiningIter
 	MaxDirectMemorySize
 	MaxHeapSize
 	MaxInlineLevel
@@ -118,6 +119,7 @@ var table = [flagCount]row{
 	FreqInlineSize:          {name: "FreqInlineSize", kind: intKind, value: 325, max: 65535, tunes: true, help: "largest hot callee to inline, in bytes of bytecode"},
 	InitialHeapSize:         {name: "InitialHeapSize", kind: sizeKind, max: MaxHeap, help: "heap size that the program may fill before the old space is collected (`-Xms`)"},
 	LoopMaxUnroll:           {name: "LoopMaxUnroll", kind: intKind, value: 16, max: 64, tunes: true, help: "most copies of a loop body"},
+	LoopStripMiningIter:     {name: "LoopStripMiningIter", kind: intKind, max: 1 << 30, tunes: true, help: "most iterations of an array loop between safepoint polls; 0 chooses by the loop's size"},
 	MaxDirectMemorySize:     {name: "MaxDirectMemorySize", kind: sizeKind, max: math.MaxInt64, help: "limit on direct buffers; unless set, the maximum heap size"},
 	MaxHeapSize:             {name: "MaxHeapSize", kind: sizeKind, max: MaxHeap, help: "largest heap (`-Xmx`); 0 takes `MaxRAMPercentage` of the memory"},
 	MaxInlineLevel:          {name: "MaxInlineLevel", kind: intKind, value: 15, max: 100, tunes: true, help: "deepest nesting of inlined calls"},

@@ -37,7 +37,7 @@ const (
 
 var modes = []struct{ name, flags string }{
 	{"profiled", "-Xbatch -XX:CompileThreshold=25 -XX:BackEdgeThreshold=2000"},
-	{"early", "-Xbatch -XX:CompileThreshold=2 -XX:BackEdgeThreshold=20 -XX:UseAVX=2 -XX:CompileCommand=compileonly,Random*::* -XX:CompileCommand=compileonly,Statics::*"},
+	{"early", "-Xbatch -XX:CompileThreshold=2 -XX:BackEdgeThreshold=20 -XX:UseAVX=2 -XX:LoopStripMiningIter=19 -XX:CompileCommand=compileonly,Random*::* -XX:CompileCommand=compileonly,Statics::*"},
 	{"unprofiled", "-Xcomp -XX:UseAVX=0 -XX:CompileCommand=compileonly,Random*::* -XX:CompileCommand=compileonly,Statics::*"},
 	{"deoptimizing", "-Xbatch -XX:CompileThreshold=10 -XX:+StressDeopt"},
 	{"cold", ""},
