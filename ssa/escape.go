@@ -106,6 +106,7 @@ func escape(f *Func, _ *Options) {
 	for range maxTrials {
 		if e.walk(); !e.failed {
 			e.trial = false
+			e.describer.reset(f)
 			e.walk()
 			f.stale = true
 			return

@@ -138,8 +138,13 @@ func (m *stateMapper) state(s *State) *State {
 	if s == nil {
 		return nil
 	}
+	return m.frame(s, m.state(s.Parent))
+}
+
+// frame maps one frame, whose parent has been mapped.
+func (m *stateMapper) frame(s, parent *State) *State {
 	result := s
-	if parent := m.state(s.Parent); parent != s.Parent {
+	if parent != s.Parent {
 		result = m.f.CopyState(s)
 		result.Parent = parent
 	}
