@@ -155,18 +155,6 @@ func (d Folder) Write(name string, key Key, contents func(w io.Writer) error) er
 	return nil
 }
 
-// Spool returns a new file without a name, on the folder's disk.
-func (d Folder) Spool() (*os.File, error) {
-	if err := d.Prepare(); err != nil {
-		return nil, err
-	}
-	file, err := os.CreateTemp(string(d), "spool.*"+partSuffix)
-	if err == nil {
-		_ = os.Remove(file.Name()) // else it is dropped as abandoned
-	}
-	return file, err
-}
-
 func writeContents(file *os.File, key Key, contents func(w io.Writer) error) error {
 	sum := crc32.NewIEEE()
 	w := bufio.NewWriterSize(io.MultiWriter(file, sum), 256<<10)

@@ -19,6 +19,7 @@ type archive struct {
 	// building is held while records are added to the mutable part, so that each addition is one range. It is taken
 	// before System.lock, which guards the tables, and never held across a safepoint.
 	building sync.Mutex
+	pristine pristine
 	saved    struct{ classes, bytes int } // what the file held
 	adopted  int
 	changes  int // to entries, which add no bytes
@@ -152,7 +153,7 @@ func (a *archive) extend(work func()) {
 	_, start, _ := a.Sizes()
 	work()
 	_, end, _ := a.Sizes()
-	a.Preserve(start, end)
+	a.pristine.added.Append(layout.MemoryOf(a.Archive).Bytes(layout.ArchiveMutableStart+start, layout.ArchiveMutableStart+end))
 }
 
 // buildInArchive builds a class that is the builder's own, but that later runs find unclaimed.
@@ -183,9 +184,8 @@ func (s *System) Prepare(m *layout.Method, translate func(*layout.Arena) *layout
 	var body *layout.Body
 	a.extend(func() {
 		body = translate(&a.Mutable)
-		pristine := layout.At[layout.Method](s.memory, layout.OffsetOf(m)-layout.ArchiveMutableStart+layout.ArchivePristineStart)
-		pristine.Body.Set(body)
-		pristine.Profile.Set(m.Profile.Get())
+		patchLink(&a.pristine, &m.Body, body)
+		patchLink(&a.pristine, &m.Profile, m.Profile.Get())
 	})
 	m.Body.Set(body) // only now, since a thread that runs it rewrites it
 }

@@ -29,8 +29,8 @@ func (s *System) UseArchive(folder cache.Folder, name string, key cache.Key) {
 		return
 	}
 	key = key.With(strconv.FormatUint(s.tables.Identity, 16))
-	a := &archive{Archive: s.memory.Archive()}
-	if err := s.mapArchive(folder, name, key); err != nil {
+	a := &archive{Archive: s.memory.Archive(), pristine: pristine{added: folder.Spool()}}
+	if err := s.mapArchive(a, folder, name, key); err != nil {
 		if !errors.Is(err, fs.ErrNotExist) {
 			o.Logf(options.LogCache, "not using %v", err)
 		}
@@ -55,12 +55,16 @@ const worthPrefetching = 512 << 10
 
 var errPartlyMapped = errors.New("it cannot be mapped")
 
-func (s *System) mapArchive(folder cache.Folder, name string, key cache.Key) error {
+func (s *System) mapArchive(a *archive, folder cache.Folder, name string, key cache.Key) (err error) {
 	file, err := folder.Open(name, key)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
+	defer func() {
+		if err != nil {
+			file.Close()
+		}
+	}()
 	var last [sizeBytes]byte
 	if _, err := file.ReadAt(last[:], file.Size-sizeBytes); err != nil {
 		return err
@@ -70,12 +74,14 @@ func (s *System) mapArchive(folder cache.Folder, name string, key cache.Key) err
 	for _, part := range [...]struct {
 		start        uintptr
 		offset, size int64
-	}{{layout.ArchiveStart, 0, fixed}, {layout.ArchiveMutableStart, fixed, mutable}, {layout.ArchivePristineStart, fixed, mutable}} {
+	}{{layout.ArchiveStart, 0, fixed}, {layout.ArchiveMutableStart, fixed, mutable}} {
 		if _, err := unix.MmapPtr(file.Descriptor, part.offset, unsafe.Pointer(layout.At[byte](s.memory, part.start)), uintptr(part.size),
 			unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_FIXED); err != nil {
 			return fmt.Errorf("%s: %w: %w", name, errPartlyMapped, err)
 		}
 	}
+	_, used, _ := a.Sizes()
+	a.pristine.earlier = io.NewSectionReader(file, fixed, int64(used))
 	if mutable > worthPrefetching { // nearly every page will be written, and another core can copy them ahead
 		pages := s.memory.Bytes(layout.ArchiveMutableStart, layout.ArchiveMutableStart+uintptr(mutable))
 		go func() { _ = unix.Madvise(pages, unix.MADV_POPULATE_WRITE) }() // only advice
@@ -110,7 +116,7 @@ func (s *System) saveArchive(folder cache.Folder, name string, key cache.Key) er
 	}
 	return folder.Write(name, key, func(w io.Writer) error {
 		_, errFixed := w.Write(s.memory.Bytes(layout.ArchiveStart, layout.ArchiveStart+wholePages(fixed)))
-		_, errMutable := w.Write(s.memory.Bytes(layout.ArchivePristineStart, layout.ArchivePristineStart+wholePages(mutable+1)))
+		errMutable := a.pristine.write(w, wholePages(mutable+1))
 		return errors.Join(errFixed, errMutable, binary.Write(w, binary.LittleEndian, uint64(wholePages(fixed))))
 	})
 }

@@ -45,8 +45,9 @@ func New(vm *thread.VM, classes *class.System, interpreter *interp.Interpreter) 
 		features: interp.Features(o), policy: newPolicy(o),
 	}
 	size := uint32(min(o.Int(options.ReservedCodeCacheSize)/2, layout.TablesStart-layout.CompiledStart))
-	j.code = newSpace(j.memory, layout.CompiledStart, size, &cache.CodeTop)
-	j.tables = newSpace(j.memory, layout.TablesStart, size, &cache.TablesTop)
+	j.code = space{start: layout.CompiledStart, size: size, top: &cache.CodeTop}
+	j.code.preferHugePages(j.memory)
+	j.tables = space{start: layout.TablesStart, size: size, top: &cache.TablesTop}
 	j.queue.init(o, vm.Heap.Config().Machine.Processors)
 	if err := j.choosePasses(); err != nil {
 		return nil, err

@@ -34,7 +34,7 @@ func TestSavedUnitsAndTablesReadBack(t *testing.T) {
 		names: []uint32{0, 4, 2}, factList: []uint32{6},
 	}
 	var got savedUnit
-	if got.decode(want.encode()); !reflect.DeepEqual(got, want) {
+	if got.decode(want.appendTo(nil)); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
 

@@ -23,15 +23,14 @@ type block struct{ start, size uint32 }
 
 func wholeGranules(size uint32) uint32 { return (size + granule - 1) &^ (granule - 1) }
 
-// smallPages is how much of a space stays on small pages, so that a short program touches little memory. Beyond that,
-// huge pages save faults and TLB misses.
+// smallPages is how much of the instructions' space stays on small pages, so that a short program touches little memory.
+// Beyond that, huge pages save faults and TLB misses. The tables are read too seldom to gain.
 const smallPages = 2 << 20
 
-func newSpace(m layout.Memory, start, size uint32, top *uint32) space {
-	if size > smallPages {
-		_ = unix.Madvise(m.Bytes(uintptr(start+smallPages), uintptr(start+size)), unix.MADV_HUGEPAGE) // only advice
+func (s *space) preferHugePages(m layout.Memory) {
+	if s.size > smallPages {
+		_ = unix.Madvise(m.Bytes(uintptr(s.start+smallPages), uintptr(s.start+s.size)), unix.MADV_HUGEPAGE) // only advice
 	}
-	return space{start: start, size: size, top: top}
 }
 
 func (s *space) skipSmallPages() { *s.top = max(*s.top, min(smallPages, s.size/2)) }

@@ -64,7 +64,8 @@ const (
 func (j *JIT) UseWarmCache(folder cache.Folder, file string, key cache.Key) {
 	w := &warmCache{jit: j, folder: folder, name: file, key: key}
 	w.replays.New = func() any { return new(replay) }
-	w.consulted, w.profiles, w.retired = map[*layout.Method]bool{}, map[name][]byte{}, map[uint32]bool{}
+	w.consulted, w.profiles, w.retired = map[*layout.Method]bool{}, map[name]source{}, map[uint32]bool{}
+	w.spool, w.fresh, w.nameIndex, w.factIndex = folder.Spool(), map[name][]version{}, map[uint32]uint32{}, map[uint32]uint32{}
 	j.warm = w
 	j.vm.AtHalt(w.save)
 	w.names = make([]name, 1)
@@ -80,7 +81,6 @@ func (j *JIT) UseWarmCache(folder cache.Folder, file string, key cache.Key) {
 	}
 	if len(w.versions) > manyVersions {
 		j.code.skipSmallPages()
-		j.tables.skipSmallPages()
 	}
 	for i := range w.methods { // the boot has made some first calls already
 		if m := layout.ID[layout.Method](w.lookUp(w.methods[i].name)).In(j.memory); m != nil && m.Profile.Get() != nil {
@@ -117,7 +117,7 @@ func (w *warmCache) forget(isDead map[*layout.Class]bool) {
 	w.epoch++
 	for m := range w.consulted {
 		if isDead[m.Holder.Get()] {
-			w.profiles[nameOfMethod(m)] = w.mergedProfile(m).encode()
+			w.keepProfile(m)
 			delete(w.consulted, m)
 		}
 	}

@@ -1,7 +1,6 @@
 package jit
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/binary"
 	"io"
@@ -113,8 +112,8 @@ type savedUnit struct {
 	factList []uint32 // indexes in the file's facts, in the order of asking
 }
 
-func (s *savedUnit) encode() []byte {
-	data := appendTable(appendTable(appendTable(nil, []int{s.loop, s.FrameSize}), s.factList), s.names)
+func (s *savedUnit) appendTo(data []byte) []byte {
+	data = appendTable(appendTable(appendTable(data, []int{s.loop, s.FrameSize}), s.factList), s.names)
 	data = appendTable(appendTable(appendTable(data, s.Code), s.Relocations), s.made)
 	return appendTable(appendTable(appendTable(appendTable(data, s.Sites), s.Scopes), s.Roots), s.Deopt)
 }
@@ -142,8 +141,6 @@ type source struct {
 	offset int64
 	size   uint32
 }
-
-func sourceOf(data []byte) source { return source{bytes.NewReader(data), 0, uint32(len(data))} }
 
 // readInto returns the bytes, in buffer if that is large enough, or nil if they cannot be read.
 func (s source) readInto(buffer []byte) []byte {

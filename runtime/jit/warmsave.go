@@ -4,33 +4,35 @@ import (
 	"cmp"
 	"io"
 	"maps"
-	"os"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
+	"cortado/runtime/cache"
 	"cortado/runtime/layout"
 	"cortado/runtime/options"
 )
 
 // additions is what a run adds to its warm cache.
 type additions struct {
-	tablesMu  sync.Mutex // guards these three; only workers and the final save take it
-	next      warmTables // the next file, but for the names and facts that this one has
-	nameIndex map[name]uint32
-	factIndex map[fact]uint32
+	tablesMu sync.Mutex // guards these; only workers and the final save take it
+	next     warmTables // the next file, but for the names and facts that this one has
+	// The indexes in next, by hash.
+	nameIndex, factIndex map[uint32]uint32
+	adding               savedUnit // these two are kept for their storage
+	encoded              []byte
 
-	mu        sync.Mutex // guards these. It is never held across a safepoint
-	spool     *os.File   // holds the new units, so that they take no memory
-	spoolSize int64
-	unspooled []byte // follows what is in the spool
-	closed    bool   // nothing more is added
-	fresh     map[name][]version
-	spent     time.Duration // on making those
+	mu     sync.Mutex   // guards these. It is never held across a safepoint
+	spool  *cache.Spool // holds the new units and profiles
+	closed bool         // no more units are added
+	fresh  map[name][]version
+	spent  time.Duration // on making those
 
 	// These are guarded by JIT.mu.
 	consulted map[*layout.Method]bool // the methods whose profiles the compiler has read
-	profiles  map[name][]byte         // of such methods that have been unloaded
+	profiles  map[name]source         // of such methods, once they have been unloaded
 	retired   map[uint32]bool         // by Code.Number
 }
 
@@ -50,73 +52,51 @@ const (
 )
 
 // spoolLocked puts data aside until the file is written.
-func (w *warmCache) spoolLocked(data []byte) (source, bool) {
-	if w.spool == nil && !w.closed {
-		var err error
-		if w.spool, err = w.folder.Spool(); err != nil {
-			w.jit.options.Logf(options.LogCache, "nothing will be saved: %v", err)
-			w.closed = true
-		}
-		w.fresh = map[name][]version{}
-	}
-	if w.closed {
-		return source{}, false
-	}
-	s := source{w.spool, w.spoolSize + int64(len(w.unspooled)), uint32(len(data))}
-	if w.unspooled = append(w.unspooled, data...); len(w.unspooled) >= spoolBatch && !w.flushLocked() {
-		return source{}, false
-	}
-	return s, true
+func (w *warmCache) spoolLocked(data []byte) source {
+	return source{w.spool, w.spool.Append(data), uint32(len(data))}
 }
 
-// spoolBatch is how much is gathered for each write to the spool.
-const spoolBatch = 64 << 10
-
-// flushLocked writes what has been gathered. After a failure nothing more is kept, and the units that were lost cannot
-// be read back, so the save fails rather than holding part of one.
-func (w *warmCache) flushLocked() bool {
-	if len(w.unspooled) == 0 {
-		return true
-	}
-	n, err := w.spool.WriteAt(w.unspooled, w.spoolSize)
-	w.spoolSize, w.unspooled, w.closed = w.spoolSize+int64(n), w.unspooled[:0], w.closed || err != nil
-	return err == nil
+// keepProfile puts a method's counts aside. The caller holds the VM, and JIT.mu unless the world is stopped.
+func (w *warmCache) keepProfile(m *layout.Method) {
+	data := w.mergedProfile(m).encode()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.profiles[nameOfMethod(m)] = w.spoolLocked(data)
 }
 
-// intern returns the index that a value will have in a table that is appended to one of length base. It does not look in
-// that one: a duplicate costs less than an index of it would.
-func intern[T comparable](base int, table *[]T, index map[T]uint32, value T) uint32 {
-	i, found := index[value]
-	if !found {
-		i, *table = uint32(base+len(*table)), append(*table, value)
-		index[value] = i
+// intern returns the index that a value will have in a table that is appended to one of length base. It looks neither
+// in that one nor past a value with the same hash: a duplicate costs less than a full index would.
+func intern[T comparable](base int, table *[]T, index map[uint32]uint32, value T) uint32 {
+	hash := uint32(xxhash.Sum64(bytesOf([]T{value})))
+	i, found := index[hash]
+	if !found || (*table)[i] != value {
+		i, *table = uint32(len(*table)), append(*table, value)
+		index[hash] = i
 	}
-	return i
+	return uint32(base) + i
 }
 
 // add keeps a unit that has been installed. Its classes must not be unloaded meanwhile; the VM need not be held.
 func (w *warmCache) add(u *unit, c *compilation) {
 	w.tablesMu.Lock()
 	defer w.tablesMu.Unlock()
-	if w.nameIndex == nil {
-		w.nameIndex, w.factIndex = map[name]uint32{}, map[fact]uint32{}
-	}
-	s := savedUnit{unit: *u, names: make([]uint32, len(u.records))}
-	for i := 1; i < len(u.records); i++ {
-		s.names[i] = intern(len(w.names), &w.next.names, w.nameIndex, nameOf(w.jit.memory, u.records[i]))
+	s := &w.adding
+	*s = savedUnit{unit: *u, names: append(s.names[:0], 0), factList: s.factList[:0]}
+	for _, r := range u.records[1:] {
+		s.names = append(s.names, intern(len(w.names), &w.next.names, w.nameIndex, nameOf(w.jit.memory, r)))
 	}
 	for _, f := range u.facts {
 		f = f.mapRecords(func(_ sort, index uint32) uint32 { return s.names[index] })
 		s.factList = append(s.factList, intern(len(w.facts), &w.next.facts, w.factIndex, f))
 	}
+	w.encoded, s.unit = s.appendTo(w.encoded[:0]), unit{}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	spooled, ok := w.spoolLocked(s.encode())
-	if !ok {
+	if w.closed {
 		return
 	}
 	method := nameOfMethod(c.method)
-	w.fresh[method] = append(w.fresh[method], version{source: spooled, loop: u.loop, number: c.number})
+	w.fresh[method] = append(w.fresh[method], version{source: w.spoolLocked(w.encoded), loop: u.loop, number: c.number})
 	for _, d := range c.phases {
 		w.spent += d
 	}
@@ -136,7 +116,6 @@ func (w *warmCache) worthSaving() bool {
 func (w *warmCache) save() {
 	j := w.jit
 	w.mu.Lock()
-	w.flushLocked()
 	w.closed = true
 	w.mu.Unlock()
 	w.explain()
@@ -201,7 +180,7 @@ func (w *warmCache) gather() (blobs []source) {
 	w.jit.mu.Lock()
 	defer w.jit.mu.Unlock()
 	for m := range w.consulted {
-		w.profiles[nameOfMethod(m)] = w.mergedProfile(m).encode()
+		w.keepProfile(m)
 	}
 	names := slices.AppendSeq(slices.Collect(maps.Keys(w.profiles)), maps.Keys(w.fresh))
 	for i := range w.methods {
@@ -236,9 +215,10 @@ func (w *warmCache) gather() (blobs []source) {
 func (w *warmCache) update(n name) (method savedMethod, profile source, versions []version) {
 	method, versions = savedMethod{name: n}, slices.Clone(w.fresh[n])
 	slices.Reverse(versions)
+	merged, counted := w.profiles[n]
 	if index, found := w.find(n); found {
 		old := &w.methods[index]
-		if profile = w.source(old.profile); w.lookUp(n) == 0 && len(versions) == 0 && w.profiles[n] == nil {
+		if profile = w.source(old.profile); w.lookUp(n) == 0 && len(versions) == 0 && !counted {
 			method.age = old.age + 1
 		}
 		for v := old.firstVersion; v < old.firstVersion+uint32(old.versions); v++ {
@@ -248,8 +228,8 @@ func (w *warmCache) update(n name) (method savedMethod, profile source, versions
 			}
 		}
 	}
-	if data := w.profiles[n]; data != nil {
-		profile = sourceOf(data)
+	if counted {
+		profile = merged
 	}
 	return method, profile, w.choose(versions)
 }
@@ -280,7 +260,9 @@ func (w *warmCache) choose(versions []version) []version {
 }
 
 func (w *warmCache) writeFile(out io.Writer, blobs []source) error {
-	err := w.next.write(out, &w.warmTables)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	err := cmp.Or(w.spool.Err(), w.next.write(out, &w.warmTables))
 	var buffer []byte
 	for _, s := range blobs {
 		if err != nil || s.size == 0 {

@@ -7,11 +7,9 @@ import "unsafe"
 const (
 	ArchivePartSize = 64 << 20
 	// ArchiveStart holds the Archive and the records that are saved as they stand: those that runs only read, or only add to.
-	ArchiveStart = HeapStart - 3*ArchivePartSize
+	ArchiveStart = HeapStart - 2*ArchivePartSize
 	// ArchiveMutableStart holds the records that a run changes.
 	ArchiveMutableStart = ArchiveStart + ArchivePartSize
-	// ArchivePristineStart holds a copy of those as they were made, which is what is saved.
-	ArchivePristineStart = ArchiveMutableStart + ArchivePartSize
 )
 
 // An Archive is the classes that earlier runs of a program have built, and the symbols that they added to the boot image's.
@@ -55,10 +53,4 @@ func (a *Archive) Clear() {
 // Sizes returns the bytes in use in the archive's two parts. It reports false if one has overflowed into ordinary metadata.
 func (a *Archive) Sizes() (fixed, mutable uintptr, whole bool) {
 	return uintptr(a.Fixed.top) - ArchiveStart, uintptr(a.Mutable.top) - ArchiveMutableStart, a.Fixed.size+a.Mutable.size == 0
-}
-
-// Preserve copies the bytes between two offsets of the mutable part, counted from its start, to the pristine part.
-func (a *Archive) Preserve(start, end uintptr) {
-	m := MemoryOf(a)
-	copy(m.Bytes(ArchivePristineStart+start, ArchivePristineStart+end), m.Bytes(ArchiveMutableStart+start, ArchiveMutableStart+end))
 }
