@@ -26,8 +26,10 @@ const (
 	coldFrequency = 0.002
 	warmFrequency = 0.02
 	hotFrequency  = 0.15
+	loopFrequency = 8
 
 	// The size of the function so far, in values, up to which calls are inlined.
+	frugalBudget = 300
 	warmBudget   = 2500
 	hotBudget    = 5000
 	smallBudget  = 9000
@@ -85,6 +87,8 @@ func (t *Translator) weighBenefit(c call) (inline bool, reason string) {
 		return true, "trivial"
 	case frequency < coldFrequency:
 		return false, "the call is cold"
+	case t.request.Frugal && used > frugalBudget && frequency < loopFrequency:
+		return false, "its caller spends its time elsewhere"
 	case size > max(small, large):
 		return false, "too large"
 	case t.oracle.Invocations(m) == 0:

@@ -24,6 +24,8 @@ type Request struct {
 	Oracle Oracle
 	// Hurried says that many methods are waiting, so that compile time counts for more than the last calls saved.
 	Hurried bool
+	// Frugal says that the method's time goes on work beside which its calls cost nothing, so little is worth inlining.
+	Frugal bool
 	Options
 }
 

@@ -26,6 +26,7 @@ type worker struct {
 	translator translate.Translator
 	function   ssa.Func
 	backend    *amd64.Compiler
+	units      unitMaker
 }
 
 // A compilation is one run of the compiler, as reports see it.
@@ -67,7 +68,7 @@ func (j *JIT) newWorker() *worker {
 
 // dropStorage lets go of what the worker has kept from earlier compilations.
 func (w *worker) dropStorage() {
-	w.translator, w.function, w.backend = translate.Translator{}, ssa.Func{}, amd64.NewCompiler(w.jit.features)
+	w.translator, w.function, w.backend, w.units = translate.Translator{}, ssa.Func{}, amd64.NewCompiler(w.jit.features), unitMaker{}
 }
 
 // holding runs work while the worker holds the VM. Work that runs out of memory is abandoned.
@@ -106,8 +107,15 @@ func (w *worker) run(next func() task) bool {
 		j.warm.add(u, c)
 	}
 	w.holding(w.oracle.close)
+	if w.function.NumValues() > mostKeptValues {
+		w.dropStorage()
+	}
 	return true
 }
+
+// mostKeptValues is the size of the largest function whose storage is kept. Few are larger, and Go's heap would stay as
+// large as they left it.
+const mostKeptValues = 5000
 
 // finish notes that a task is no longer under way. After a failure it is tried again later, or never.
 func (j *JIT) finish(task task, err error) {
@@ -158,7 +166,7 @@ func (w *worker) compile(c *compilation) (u *unit, err error) {
 	if err != nil {
 		return nil, err
 	}
-	u = newUnit(c.task, output, w.oracle.log)
+	u = w.units.make(c.task, output, w.oracle.log)
 	lap(phaseGenerate)
 	return u, nil
 }
@@ -169,7 +177,7 @@ func (j *JIT) prints(flag options.BoolFlag, m *layout.Method) bool {
 
 func (w *worker) request(c *compilation) translate.Request {
 	j, o, cpu := w.jit, w.jit.options, w.jit.features
-	r := translate.Request{Method: c.method, OSR: c.loop, Oracle: &w.oracle, Hurried: j.isBehind(), Options: translate.Options{
+	r := translate.Request{Method: c.method, OSR: c.loop, Oracle: &w.oracle, Hurried: j.isBehind(), Frugal: findsClasses(c.method), Options: translate.Options{
 		CPU:        translate.CPU{SSE41: cpu.SSE4, POPCNT: cpu.SSE4, LZCNT: cpu.AVX2, BMI1: cpu.AVX2, FMA: cpu.AVX2},
 		NoInlining: !o.Bool(options.Inline), NoIntrinsics: !o.Bool(options.UseIntrinsics),
 		MaxInlineSize: o.Int(options.MaxInlineSize), FreqInlineSize: o.Int(options.FreqInlineSize),

@@ -1,6 +1,8 @@
 package jit
 
 import (
+	"strings"
+
 	"cortado/runtime/interp"
 	"cortado/runtime/layout"
 	"cortado/runtime/options"
@@ -232,4 +234,16 @@ func addTraps(m *layout.Method, bci int, reason ssa.Reason, count uint8) {
 		h.Traps.Set(trap)
 	}
 	trap.Count = min(trap.Count+count, most)
+}
+
+// findsClasses reports whether m is part of the JDK's search for class files. That is a deep chain of calls around system
+// calls and inflating, whose rare branches each class path takes differently: inlined whole, it is compiled again and again.
+func findsClasses(m *layout.Method) bool {
+	holder := m.Holder.Get()
+	switch holder.Package.Get().Name.Get().String() {
+	case "jdk/internal/loader", "jdk/internal/jimage", "jdk/internal/jrtfs", "java/util/jar":
+		return true
+	}
+	name := holder.Name.Get().String()
+	return name == "java/lang/ClassLoader" || name == "java/util/zip/ZipFile" || strings.HasPrefix(name, "java/net/URLClassLoader")
 }

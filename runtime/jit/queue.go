@@ -1,7 +1,6 @@
 package jit
 
 import (
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -57,7 +56,7 @@ func (j *JIT) enqueue(task task) {
 	q.tasks = append(q.tasks, waiting{task, profile, time.Since(q.start), workOf(profile)})
 	if q.workers < q.most && len(q.tasks) > q.workers*backlog {
 		q.workers++
-		go j.work(q.workers == 1)
+		go j.work()
 	}
 	select {
 	case q.wake <- struct{}{}:
@@ -91,32 +90,18 @@ func (j *JIT) dequeue() task {
 	return next
 }
 
-// Go's heap is small and a busy compiler fills it fast, so that by default Go would collect every few methods. Once a
-// worker has done busyAfter tasks, it trades some memory for that time until it has been idle for restAfter.
-const (
-	busyAfter     = 100
-	busyGCPercent = 300
-	restAfter     = 2 * time.Second
-)
+// restAfter is how long an idle worker keeps its storage.
+const restAfter = 2 * time.Second
 
-// work is the life of a background worker. The first one looks after Go's collector, if the process is the launcher's.
-func (j *JIT) work(first bool) {
-	w, done, usual := j.borrowWorker(), 0, 0
-	tunes := first && j.options.Launcher != ""
-	for w != nil {
+// work is the life of a background worker.
+func (j *JIT) work() {
+	for w := j.borrowWorker(); w != nil; {
 		if w.run(j.dequeue) {
-			if done++; done == busyAfter && tunes {
-				usual = debug.SetGCPercent(busyGCPercent)
-			}
 			continue
 		}
 		select {
 		case <-j.queue.wake:
 		case <-time.After(restAfter):
-			if done >= busyAfter && tunes {
-				debug.SetGCPercent(usual)
-			}
-			done = 0
 			w.dropStorage()
 			<-j.queue.wake
 		}

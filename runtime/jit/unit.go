@@ -40,10 +40,21 @@ func relocationSort(kind amd64.RelocationKind) sort {
 	}
 }
 
-// newUnit gathers the records of a compilation into one table. It changes output and log, and shares their storage.
-func newUnit(task task, output *amd64.Output, log []fact) *unit {
-	u := &unit{Output: *output, loop: task.loop, facts: log, records: make([]record, 1, 64)}
-	indexes := map[uint32]uint32{}
+// A unitMaker makes one unit at a time, and keeps its storage for the next.
+type unitMaker struct {
+	unit    unit
+	indexes map[uint32]uint32
+}
+
+// make gathers the records of a compilation into one table. It changes output and log, and shares their storage.
+func (k *unitMaker) make(task task, output *amd64.Output, log []fact) *unit {
+	u := &k.unit
+	*u = unit{Output: *output, loop: task.loop, facts: log, assumed: u.assumed[:0], records: append(u.records[:0], record{})}
+	if k.indexes == nil {
+		k.indexes = map[uint32]uint32{}
+	}
+	indexes := k.indexes
+	clear(indexes)
 	index := func(s sort, id uint32) uint32 {
 		if s == plain {
 			return id

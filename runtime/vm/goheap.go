@@ -13,7 +13,7 @@ import (
 // grown, it is given less room for garbage.
 const (
 	usualGrowth, leastGrowth = 100, 35 // in percent
-	roomForGarbage           = 5 << 20
+	roomForGarbage           = 4 << 20
 )
 
 // keepGoHeapSmall adjusts Go's collector after each of its cycles, unless the user has set it. That starts with the
