@@ -12,8 +12,8 @@
 //	// env: NAME=value           an environment variable
 //
 // {main} stands for "-cp {classes} Name", {classes} for the folder of compiled classes, {here} for
-// testdata and {jdk} for the JDK. Each run starts in an empty folder. The cases in testdata/java21 and
-// testdata/java25 run on that release and later ones.
+// testdata, {jdk} for the JDK and {release} for its number. Each run starts in an empty folder. The cases in
+// testdata/java21 and testdata/java25 run on that release and later ones.
 //
 //	go test ./test -run 'Programs/Name/jit'    one case in one mode
 //	go test ./test -run Programs/Name -record  write Name.out from the JDK's own java

@@ -39,7 +39,7 @@ type program struct {
 }
 
 // A workshop holds what all runs share.
-type workshop struct{ jdk, here, classes, launcher, cache string }
+type workshop struct{ jdk, release, here, classes, launcher, cache string }
 
 func TestPrograms(t *testing.T) { testAll(t, oldestRelease(t), readPrograms(t, "testdata/*.java")) }
 
@@ -98,7 +98,7 @@ func testAll(t *testing.T, jdk *classpath.JDK, programs []*program) {
 		t.Fatal("no such case")
 	}
 	here, _ := filepath.Abs("testdata")
-	w := &workshop{jdk: jdk.Home, here: here, classes: t.TempDir(), launcher: *launcher, cache: t.TempDir()}
+	w := &workshop{jdk: jdk.Home, release: strconv.Itoa(jdk.Release), here: here, classes: t.TempDir(), launcher: *launcher, cache: t.TempDir()}
 	w.build(t, programs)
 	for _, p := range programs {
 		t.Run(p.name, func(t *testing.T) {
@@ -167,7 +167,7 @@ func mustRun(t *testing.T, command *exec.Cmd) {
 
 func (w *workshop) expand(p *program, text string) string {
 	text = strings.ReplaceAll(text, "{main}", "-cp {classes} "+p.name)
-	return strings.NewReplacer("{classes}", w.classes, "{here}", w.here, "{jdk}", w.jdk).Replace(text)
+	return strings.NewReplacer("{classes}", w.classes, "{here}", w.here, "{jdk}", w.jdk, "{release}", w.release).Replace(text)
 }
 
 func (w *workshop) test(t *testing.T, p *program) {

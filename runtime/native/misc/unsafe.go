@@ -130,6 +130,9 @@ func closeScope(t *thread.Thread) bool {
 			for other := range t.VM.Threads {
 				accessing = accessing || other != t && inScopedAccess(other)
 			}
+			if !accessing {
+				recheckScopes(t.VM)
+			}
 		})
 		if !accessing {
 			return true
@@ -142,6 +145,21 @@ func closeScope(t *thread.Thread) bool {
 func closeScopeOrWait(t *thread.Thread) {
 	for !closeScope(t) {
 		t.Sleep(time.Millisecond)
+	}
+}
+
+// recheckScopes deoptimises the threads that are running Java, since a compiled loop may have looked at a scope once
+// for all its accesses. Code reads memory again after a native call, so threads that are in one are left alone.
+func recheckScopes(vm *thread.VM) {
+	for t := range vm.Threads {
+		if frame := t.ExitFrame(); frame == nil || frame.Service == layout.ServiceNative {
+			continue
+		}
+		for a := range t.Activations {
+			if a.Kind == thread.Compiled {
+				t.Redirect(a)
+			}
+		}
 	}
 }
 
