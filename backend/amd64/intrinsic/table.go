@@ -80,6 +80,8 @@ func textRoutine(key string) emitter {
 		return polynomialHash(asm.VMOVDQU, 4, 0, 1)
 	case "java/lang/StringCoding.hasNegatives([BII)Z":
 		return (*generator).hasNegatives
+	case "java/lang/StringCoding.countPositives([BII)I":
+		return (*generator).countPositives
 	case "jdk/internal/util/ArraysSupport.vectorizedMismatch(Ljava/lang/Object;JLjava/lang/Object;JII)I":
 		return (*generator).vectorizedMismatch
 	}

@@ -299,6 +299,29 @@ func (g *generator) hasNegatives() {
 	g.returnIf(asm.NotZero)
 }
 
+// countPositives is (byte[] bytes, int from, int count). It returns how many bytes come before the first negative one.
+func (g *generator) countPositives() {
+	const bytes, count, signs = rdi, rdx, rcx
+	g.needObjects(bytes)
+	g.needRange(bytes, rsi, count)
+	g.elementAt(bytes, bytes, rsi, 1)
+	g.XORL(rax, rax)
+	next := g.Here()
+	g.VMOVDQU(asm.Y0, asm.Indexed(bytes, rax, 1, 0))
+	g.VPMOVMSKB(signs, asm.Y0)
+	found := g.NewLabel()
+	g.TZCNTL(signs, signs)
+	g.JumpIf(asm.NoCarry, found)
+	g.ADDL(rax, asm.Imm(vectorSize))
+	g.CMPL(rax, count)
+	g.JumpIf(asm.Below, next)
+	g.Bind(found)
+	g.ADDL(rax, signs)
+	g.CMPL(rax, count)
+	g.CMOVLCC(rax, count)
+	g.returnFromVectors()
+}
+
 // polynomialHash returns the routine for h = 31*h + element over an array whose length counts 1<<lengthShift to an element.
 // Each of eight lanes takes every eighth element, and they are weighted and summed at the end.
 func polynomialHash(widen asm.Op, size uint8, lengthShift asm.Imm, initial uint32) emitter {
