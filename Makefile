@@ -23,7 +23,7 @@ cc:
 
 test: all jdk cc lint
 	go test -trimpath -timeout 12m ./...
-	@go test -trimpath -C test -run InstalledReleases | grep JDK
+	@go test -C test -trimpath -run InstalledReleases | grep JDK
 
 # golangci-lint runs gofmt and go vet as well.
 lint: $(GOLANGCI)

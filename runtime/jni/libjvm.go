@@ -40,6 +40,7 @@ func (b *bridge) provideLibJVM(t *thread.Thread) error {
 	}
 	symbols["jio_vsnprintf"], symbols["jio_vfprintf"] = vsnprintf.Address(), vfprintf.Address()
 	symbols["JNI_GetCreatedJavaVMs"] = b.shared.functions[getCreatedJavaVMs]
+	symbols["JVM_IsStaticallyLinked"] = b.shared.functions[isStaticallyLinked]
 	_, err := loadImage(sharedObject(libJVM, libJVMVersion, symbols))
 	return err
 }

@@ -32,7 +32,8 @@ const (
 	invocationTable    = 242 // the functions of a JavaVM; from here on none takes a JNIEnv
 	getCreatedJavaVMs  = invocationTable + 8
 	missingFromLibJVM  = invocationTable + 9
-	numFunctions       = invocationTable + 10
+	isStaticallyLinked = invocationTable + 10
+	numFunctions       = invocationTable + 11
 	resultKindsOfCalls = 10 // Object, the primitives and void
 )
 
@@ -126,6 +127,7 @@ func goFunctions() [numFunctions]function {
 		invocationTable + 6: {run: call.getEnv},
 		invocationTable + 7: {run: func(c call) thread.Value { return c.attach(true) }},
 		getCreatedJavaVMs:   {run: call.getCreatedJavaVMs},
+		isStaticallyLinked:  {run: func(call) thread.Value { return thread.Bool(false) }},
 		missingFromLibJVM:   {run: func(c call) thread.Value { return c.abort("a library called a function of HotSpot's own") }},
 	}
 	for form := range numForms {

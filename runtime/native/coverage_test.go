@@ -2,6 +2,7 @@ package native
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -23,7 +24,8 @@ var setAside = []struct{ reason, prefixes string }{
 	{"unreachable, as Instrumentation answers that prefixes are not supported", "sun/instrument/InstrumentationImpl.setNativeMethodPrefixes"},
 	{"never called by the JDK", "sun/nio/ch/IOUtil.randomBytes"},
 	{"generated as machine code",
-		"java/lang/Double. java/lang/Float. java/lang/Object.getClass java/lang/Thread.currentThread jdk/internal/misc/Unsafe.compareAnd " +
+		"java/lang/Double. java/lang/Float. java/lang/Object.getClass java/lang/Thread.current java/lang/Thread.setCurrentThread " +
+			"java/lang/Thread.scopedValueCache java/lang/Thread.setScopedValueCache java/lang/Thread.ensureMaterialized jdk/internal/misc/Unsafe.compareAnd " +
 			"jdk/internal/misc/Unsafe.get jdk/internal/misc/Unsafe.put jdk/internal/misc/Unsafe.fullFence jdk/internal/misc/Unsafe.loadFence " +
 			"jdk/internal/misc/Unsafe.storeFence"},
 	{"signature-polymorphic, so linked at each call site", "java/lang/invoke/MethodHandle. java/lang/invoke/VarHandle."},
@@ -32,22 +34,29 @@ var setAside = []struct{ reason, prefixes string }{
 	{"unreachable, as there is no class-data sharing", "java/lang/invoke/LambdaProxyClassArchive. jdk/internal/misc/CDS."},
 	{"unreachable, as the VM reports that cache lines cannot be written back", "jdk/internal/misc/Unsafe.writeback"},
 	{"the incubating foreign linker of JDK 17", "jdk/internal/invoke/NativeEntryPoint."},
+	{"unreachable, as the VM never clears a thread's bindings", "java/lang/Thread.findScopedValueBindings"},
+	{"the linker for processors that the JDK has no calling convention for", "jdk/internal/foreign/abi/fallback/"},
 	{"they read another HotSpot's counters", "jdk/internal/perf/Perf.attach jdk/internal/perf/Perf.detach"},
 }
 
 func TestEveryNativeIsWrittenOrSetAside(t *testing.T) {
-	jdk, err := classpath.FindJDK("")
-	if err != nil {
-		t.Fatal(err)
+	for _, r := range release.Supported() {
+		t.Run(strconv.Itoa(r.Number), func(t *testing.T) {
+			jdk := classpath.InstalledJDK(r.Number)
+			if jdk == nil {
+				t.Skipf("JDK %d was not found", r.Number)
+			}
+			checkNatives(t, jdk)
+		})
 	}
+}
+
+func checkNatives(t *testing.T, jdk *classpath.JDK) {
 	boot, err := classpath.OpenBoot(jdk)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var f classfile.File
-	if jdk.Release != release.Supported()[0].Number {
-		t.Skip("the reasons are those of the oldest release")
-	}
 	r, written := release.Of(jdk.Release), 0
 	for module, class := range boot.Image.Classes {
 		if !slices.Contains(modulesInGo, module) || class == "module-info" {

@@ -5,6 +5,7 @@ func java21() *Release {
 	r.Number = 21
 	r.ThreadHolder, r.LongBufferCapacity, r.ChecksTemporaryFolder = true, true, true
 	r.BootstrapTakesIndex, r.NumbersLambdas, r.DescribesMissingFields = false, false, true
+	r.ExecFailure = "Exec failed, error: %d (%s) "
 	r.JNIVersion = 21 << 16
 	r.MainFinder = "jdk/internal/misc/MainMethodFinder"
 	r.FileSystemField = "FS"

@@ -33,6 +33,8 @@ type Release struct {
 	ConcatTakesNull bool
 	// DescribesMissingFields says that a NoSuchFieldError names the class and the type as well as the field.
 	DescribesMissingFields bool
+	// ExecFailure formats the errno and its text when a program cannot be started.
+	ExecFailure string
 	// JNIVersion is the latest version of JNI that a library may ask for.
 	JNIVersion int32
 	// MainFinder is the class whose findMainMethod chooses among static and instance main methods, if there is one.
@@ -75,6 +77,7 @@ func java17() *Release {
 		MainValidator:       "validateMainClass",
 		NumbersLambdas:      true,
 		ConcatTakesNull:     true,
+		ExecFailure:         "error=%d, %s",
 		JNIVersion:          10 << 16,
 		SecurityManager:     true,
 		BootstrapTakesIndex: true,

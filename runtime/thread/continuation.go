@@ -128,11 +128,11 @@ func (t *Thread) virtualBase() *layout.ExitFrame {
 	return nil
 }
 
-// FrozenFrames returns the positions in a continuation that is not running, newest first.
-func (t *Thread) FrozenFrames(continuation *layout.Object) []Position {
+// Frozen returns the positions in a continuation that is not running and the monitors that it holds, newest first.
+func (t *Thread) Frozen(continuation *layout.Object) (positions []Position, monitors []LockedMonitor) {
 	chunk := continuationChunk.Get(t, continuation)
 	if chunk == nil || chunkBytes(t, chunk) == 0 {
-		return nil
+		return nil, nil
 	}
 	base, saved := t.ExitFrame(), t.Record.ExitFP
 	entry := t.pushEntry(chunkBytes(t, chunk))
@@ -140,13 +140,11 @@ func (t *Thread) FrozenFrames(continuation *layout.Object) []Position {
 		t.ThrowObject(t.newStackOverflow())
 	}
 	t.restoreFrames(chunk, entry)
-	var positions []Position
-	for f := range t.Frames {
-		if f.Activation.Exit == base {
-			break
-		}
+	defer func() { t.Record.ExitFP = saved }()
+	frames := t.framesAbove(base)
+	for f := range frames {
 		positions = append(positions, f.Position)
 	}
-	t.Record.ExitFP = saved
-	return positions
+	locks, _ := frozenLocks(t, chunk)
+	return positions, t.monitorsOf(frames, locks)
 }

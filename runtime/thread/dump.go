@@ -2,6 +2,8 @@ package thread
 
 import (
 	"fmt"
+	"iter"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,16 +19,20 @@ type LockedMonitor struct {
 // LockedMonitors returns the thread's monitor entries, newest first, leaving out those for an object that it is waiting
 // on. Another thread may ask while the world is stopped.
 func (t *Thread) LockedMonitors() []LockedMonitor {
-	var monitors []LockedMonitor
-	locks, depth := t.Record.Locks(), 0
+	return slices.DeleteFunc(t.monitorsOf(t.Frames, t.Record.Locks()), func(m LockedMonitor) bool { return m.Object == t.monitor })
+}
+
+// monitorsOf shares a lock stack out among the frames that go with it.
+func (t *Thread) monitorsOf(frames iter.Seq[Frame], locks []layout.LockEntry) (monitors []LockedMonitor) {
+	depth := 0
 	take := func(count, depth int) {
 		for ; count > 0 && len(locks) > 0; count, locks = count-1, locks[:len(locks)-1] {
-			if o := t.VM.Memory.Object(locks[len(locks)-1].Object); o != t.monitor {
+			if o := t.VM.Memory.Object(locks[len(locks)-1].Object); o != nil {
 				monitors = append(monitors, LockedMonitor{o, depth})
 			}
 		}
 	}
-	for f := range t.Frames {
+	for f := range frames {
 		take(t.locksOf(f, len(locks)), depth)
 		if !f.Method.Is(layout.MethodHidden) {
 			depth++

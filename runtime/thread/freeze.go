@@ -70,6 +70,17 @@ func chunkContents(t *Thread, chunk *layout.Object) (*frozen, []uint64, *layout.
 	return (*frozen)(unsafe.Pointer(&all[0])), all[frozenWords:], chunkRefs.Get(t, chunk)
 }
 
+// frozenLocks returns the lock stack as it was, with null for the entries that are not the chunk's, and the monitor
+// that its thread is blocked or waiting on.
+func frozenLocks(t *Thread, chunk *layout.Object) (locks []layout.LockEntry, awaited *layout.Object) {
+	record, _, array := chunkContents(t, chunk)
+	locks = make([]layout.LockEntry, record.lockBase)
+	for _, ref := range array.Refs()[record.places:][:record.locks] {
+		locks = append(locks, layout.LockEntry{Object: ref})
+	}
+	return locks, array.At(int(record.places + record.locks))
+}
+
 // ownActivations yields the frames of the innermost continuation.
 func (t *Thread) ownActivations(yield func(*Activation) bool) {
 	for a := range t.Activations {

@@ -113,6 +113,7 @@ func (t *Thread) newBareThrowable(c *layout.Class, message string) *layout.Objec
 }
 
 func (t *Thread) newStackOverflow() *layout.Object {
+	t.Record.ScopedValues = 0 // the code that would take a stale value out of this cache may be what overflows
 	return t.newBareThrowable(stackOverflow.Get(t), "")
 }
 

@@ -24,14 +24,40 @@ var (
 
 // Values of VirtualThread.state.
 const (
+	virtualNew          = 0
 	virtualRunning      = 2
+	virtualParked       = 4
+	virtualTimedParked  = 7
 	virtualBlocking     = 12
 	virtualBlocked      = 13
 	virtualWaiting      = 15
 	virtualInWait       = 16
 	virtualTimedWaiting = 17
 	virtualInTimedWait  = 18
+	virtualTerminated   = 99
+	virtualSuspended    = 1 << 8 // a flag, set while another thread reads the frames
 )
+
+// unmountedStatus returns the status that goes with the state of a virtual thread that is not mounted.
+func unmountedStatus(state int32) Status {
+	switch state &^ virtualSuspended {
+	case virtualNew:
+		return 0
+	case virtualParked:
+		return statusParked | StatusUntimed
+	case virtualTimedParked:
+		return statusParked | StatusTimed
+	case virtualBlocked:
+		return StatusBlocked
+	case virtualInWait:
+		return statusWaiting | StatusUntimed
+	case virtualInTimedWait:
+		return statusWaiting | StatusTimed
+	case virtualTerminated:
+		return StatusTerminated
+	}
+	return StatusRunnable
+}
 
 // unblocked is the virtual threads whose turn has come, linked through VirtualThread.next.
 type unblocked struct {

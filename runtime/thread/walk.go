@@ -2,6 +2,7 @@ package thread
 
 import (
 	"fmt"
+	"iter"
 	"unsafe"
 
 	"cortado/runtime/layout"
@@ -131,8 +132,15 @@ type Frame struct {
 
 // Frames yields the running methods, newest first, hidden ones too; for a virtual thread, only its own. Another thread
 // may walk while the world is stopped.
-func (t *Thread) Frames(yield func(Frame) bool) {
-	memory, base := t.VM.Memory, t.virtualBase()
+func (t *Thread) Frames(yield func(Frame) bool) { t.walkFrames(t.virtualBase(), yield) }
+
+// framesAbove yields the frames that are newer than an exit frame, or all for nil.
+func (t *Thread) framesAbove(base *layout.ExitFrame) iter.Seq[Frame] {
+	return func(yield func(Frame) bool) { t.walkFrames(base, yield) }
+}
+
+func (t *Thread) walkFrames(base *layout.ExitFrame, yield func(Frame) bool) {
+	memory := t.VM.Memory
 	for a := range t.Activations {
 		switch {
 		case a.Kind == Exit && a.Exit == base:

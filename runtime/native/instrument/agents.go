@@ -37,6 +37,7 @@ type agentID int64
 // An agent is one Instrumentation.
 type agent struct {
 	instance       thread.Handle
+	jar            string
 	mayRetransform bool
 	// hasTransformers is for those that cannot retransform, then for those that can.
 	hasTransformers [2]atomic.Bool
@@ -121,7 +122,7 @@ func run(t *thread.Thread, jar string, m manifest, attribute string, entry *thre
 		}
 		class.Of(t).Path().Appended.Append(path)
 	}
-	a := newAgent(t, m.allows(t, "Can-Redefine-Classes"), m.allows(t, "Can-Retransform-Classes"))
+	a := newAgent(t, jar, m.allows(t, "Can-Redefine-Classes"), m.allows(t, "Can-Retransform-Classes"))
 	name := t.NewString(main)
 	entry.Call(t, a.instance.Value(), thread.Ref(name), arguments.Value())
 }
@@ -138,9 +139,9 @@ func unescape(path string) string {
 	return strings.Join(parts, "")
 }
 
-func newAgent(t *thread.Thread, mayRedefine, mayRetransform bool) *agent {
+func newAgent(t *thread.Thread, jar string, mayRedefine, mayRetransform bool) *agent {
 	c, all := instrumentation.Get(t), thread.State[agents](t.VM)
-	a := &agent{instance: t.VM.NewGlobal(t.NewInstance(c)), mayRetransform: mayRetransform}
+	a := &agent{instance: t.VM.NewGlobal(t.NewInstance(c)), jar: jar, mayRetransform: mayRetransform}
 	callTransform.Get(t) // before there is anything to transform
 	all.mu.Lock()
 	id := len(all.list)
@@ -158,6 +159,9 @@ func newAgent(t *thread.Thread, mayRedefine, mayRetransform bool) *agent {
 
 //cortado:native sun/instrument/InstrumentationImpl.initNative()V
 func nothingToPrepare() {}
+
+//cortado:native sun/instrument/InstrumentationImpl.jarFile(J)Ljava/lang/String;
+func jarOf(t *thread.Thread, id agentID) *layout.Object { return posix.Decode(t, agentsOf(t)[id].jar) }
 
 //cortado:native sun/instrument/InstrumentationImpl.appendToClassLoaderSearch0(JLjava/lang/String;Z)V
 func appendToSearch(t *thread.Thread, _ agentID, jar *layout.Object, boot bool) {

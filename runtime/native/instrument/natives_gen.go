@@ -31,6 +31,9 @@ var Natives = [...]thread.Native{
 	{Key: "sun/instrument/InstrumentationImpl.isRetransformClassesSupported0(J)Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Bool(mayRetransform(t, agentID(a.Slot(1).Long())))
 	}},
+	{Key: "sun/instrument/InstrumentationImpl.jarFile(J)Ljava/lang/String;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Ref(jarOf(t, agentID(a.Slot(1).Long())))
+	}},
 	{Key: "sun/instrument/InstrumentationImpl.loadAgent0(Ljava/lang/String;)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		startLauncherAgent(t, a.Slot(0).Object(t))
 		return 0

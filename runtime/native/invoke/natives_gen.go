@@ -27,6 +27,10 @@ var Natives = [...]thread.Native{
 	{Key: "java/lang/StackStreamFactory$AbstractStackWalker.fetchStackFrames(JJII[Ljava/lang/Object;)I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Int(fetchStackFrames(t, walkMode(a.Slot(1).Long()), a.Slot(3).Long(), a.Slot(4).Int(), a.Slot(5).Int(), t.Handle(a.Slot(6).Object(t))))
 	}},
+	{Key: "java/lang/StackStreamFactory$AbstractStackWalker.setContinuation(J[Ljava/lang/Object;Ljdk/internal/vm/Continuation;)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		setContinuation(t, a.Slot(1).Long(), a.Slot(2).Object(t), a.Slot(3).Object(t))
+		return 0
+	}},
 	{Key: "java/lang/StackStreamFactory.checkStackWalkModes()Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Bool(checkStackWalkModes())
 	}},

@@ -77,6 +77,12 @@ func (w *walk) hides(p thread.Position) bool {
 	return p.Method.Is(layout.MethodHidden) && (w.mode&showHidden == 0 || w.mode&callerClass != 0)
 }
 
+// enter makes the walk go on with a continuation that is not running.
+func (w *walk) enter(continuation *layout.Object) {
+	frames, _ := w.thread.Frozen(continuation)
+	w.ahead, w.frozen = slices.DeleteFunc(frames, w.hides), true
+}
+
 // fill describes the next frames in an array from an index on, and returns the index after them.
 func (w *walk) fill(frames thread.Handle, start, count int32) int32 {
 	t, batch := w.thread, w.next(min(int(count), w.thread.NonNull(frames.Get()).Len()-int(start)))
@@ -104,9 +110,9 @@ func begin(t *thread.Thread, this, frames thread.Handle, continuation *layout.Ob
 	if mode&liveFrames != 0 {
 		t.Throw("java/lang/UnsupportedOperationException", "this VM does not show the locals and operands of frames")
 	}
-	w := &walk{thread: t, base: t.ExitFrame().Address(), mode: mode, given: int(skip), frozen: continuation != nil}
-	if w.frozen {
-		w.ahead = slices.DeleteFunc(t.FrozenFrames(continuation), w.hides)
+	w := &walk{thread: t, base: t.ExitFrame().Address(), mode: mode, given: int(skip)}
+	if continuation != nil {
+		w.enter(continuation)
 	}
 	end := w.fill(frames, start, batchSize)
 	if t.VM.Release.FramesHoldResolvedMethods {
@@ -126,11 +132,20 @@ func callStackWalk(t *thread.Thread, this thread.Handle, mode walkMode, skip, ba
 
 //cortado:native java/lang/StackStreamFactory$AbstractStackWalker.fetchStackFrames(JJII[Ljava/lang/Object;)I
 func fetchStackFrames(t *thread.Thread, _ walkMode, anchor int64, batchSize, start int32, frames thread.Handle) int32 {
+	return walkAt(t, anchor).fill(frames, start, batchSize)
+}
+
+//cortado:native java/lang/StackStreamFactory$AbstractStackWalker.setContinuation(J[Ljava/lang/Object;Ljdk/internal/vm/Continuation;)V
+func setContinuation(t *thread.Thread, anchor int64, _, continuation *layout.Object) {
+	walkAt(t, anchor).enter(continuation)
+}
+
+func walkAt(t *thread.Thread, anchor int64) *walk {
 	w, ok := thread.State[walks](t.VM).Load(uintptr(anchor))
 	if !ok || w.(*walk).thread != t {
 		t.Throw(internalError, "the stack walk has ended, or is another thread's")
 	}
-	return w.(*walk).fill(frames, start, batchSize)
+	return w.(*walk)
 }
 
 // The flags above are those of every supported JDK.

@@ -178,4 +178,7 @@ var Natives = [...]thread.Native{
 	{Key: "jdk/internal/util/SystemProps$Raw.vmProperties()[Ljava/lang/String;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Ref(vmProperties(t))
 	}},
+	{Key: "jdk/internal/vm/ThreadSnapshot.create(Ljava/lang/Thread;)Ljdk/internal/vm/ThreadSnapshot;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Ref(takeSnapshot(t, t.Handle(a.Slot(0).Object(t))))
+	}},
 }

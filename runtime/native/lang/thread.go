@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"slices"
 	"time"
 	"unsafe"
 
@@ -124,21 +125,19 @@ func getStackTrace(t *thread.Thread, this thread.Handle) *layout.Object {
 
 // traceOf returns the frames of a live platform thread or a mounted virtual one, or else nil. The world is stopped.
 func traceOf(t *thread.Thread, o *layout.Object, withHidden bool) []thread.Position {
-	target := t.Find(o)
-	for other := range t.VM.Threads {
-		if target != nil {
-			break
-		}
-		if other.Current() == o {
-			target = other
-		}
-	}
-	if target == nil {
+	if t.Runner(o) == nil {
 		return nil
 	}
-	trace := append([]thread.Position{}, target.Positions(-1, withHidden)...)
+	trace := append([]thread.Position{}, t.SnapshotOf(o).Frames...)
+	if !withHidden {
+		trace = visible(trace)
+	}
 	t.Keep(trace)
 	return trace
+}
+
+func visible(trace []thread.Position) []thread.Position {
+	return slices.DeleteFunc(trace, func(p thread.Position) bool { return p.Method.Is(layout.MethodHidden) })
 }
 
 func newTraceOrNull(t *thread.Thread, trace []thread.Position) *layout.Object {

@@ -123,6 +123,9 @@ var Natives = [...]thread.Native{
 	{Key: "jdk/internal/platform/CgroupMetrics.getTotalSwapSize0()J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Long(totalSwap())
 	}},
+	{Key: "jdk/internal/platform/CgroupMetrics.isContainerized0()Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Bool(isContainerized(t))
+	}},
 	{Key: "jdk/internal/platform/CgroupMetrics.isUseContainerSupport()Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Bool(respectsContainer(t))
 	}},

@@ -9,9 +9,17 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"cortado/runtime/machine"
 	"cortado/runtime/options"
 	"cortado/runtime/thread"
 )
+
+// A process counts as being in a container if its control groups limit its memory or its processors.
+//
+//cortado:native jdk/internal/platform/CgroupMetrics.isContainerized0()Z
+func isContainerized(t *thread.Thread) bool {
+	return respectsContainer(t) && machine.Container() != machine.Host()
+}
 
 //cortado:native jdk/internal/platform/CgroupMetrics.isUseContainerSupport()Z
 func respectsContainer(t *thread.Thread) bool { return t.VM.Options.Bool(options.UseContainerSupport) }

@@ -126,6 +126,9 @@ var Natives = [...]thread.Native{
 	{Key: "jdk/internal/vm/VMSupport.initAgentProperties(Ljava/util/Properties;)Ljava/util/Properties;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Ref(agentProperties(a.Slot(0).Object(t)))
 	}},
+	{Key: "jdk/internal/vm/vector/VectorSupport.getCPUFeatures()Ljava/lang/String;", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Ref(vectorFeatures(t))
+	}},
 	{Key: "jdk/internal/vm/vector/VectorSupport.getMaxLaneCount(Ljava/lang/Class;)I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Int(int32(maxVectorLanes()))
 	}},

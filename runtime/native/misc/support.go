@@ -1,6 +1,9 @@
 package misc
 
-import "cortado/runtime/layout"
+import (
+	"cortado/runtime/layout"
+	"cortado/runtime/thread"
+)
 
 //cortado:native jdk/internal/vm/vector/VectorSupport.registerNatives()I
 func registerVectorSupport() int { return 0 } // the JDK ignores the result
@@ -14,3 +17,8 @@ func maxVectorLanes() int { return -1 }
 //
 //cortado:native jdk/internal/vm/VMSupport.initAgentProperties(Ljava/util/Properties;)Ljava/util/Properties;
 func agentProperties(properties *layout.Object) *layout.Object { return properties }
+
+// The Vector API asks this to choose among HotSpot's native math libraries, none of which is used here.
+//
+//cortado:native jdk/internal/vm/vector/VectorSupport.getCPUFeatures()Ljava/lang/String;
+func vectorFeatures(t *thread.Thread) *layout.Object { return t.NewString("") }

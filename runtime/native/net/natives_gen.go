@@ -103,6 +103,9 @@ var Natives = [...]thread.Native{
 	{Key: "jdk/net/LinuxSocketOptions.getIncomingNapiId0(I)I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Int(int32(incomingQueue(t, int(a.Slot(0).Int()))))
 	}},
+	{Key: "jdk/net/LinuxSocketOptions.getIpDontFragment0(IZ)Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		return thread.Bool(dontFragment(t, int(a.Slot(0).Int()), a.Slot(1).Bool()))
+	}},
 	{Key: "jdk/net/LinuxSocketOptions.getQuickAck0(I)Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Bool(quickAck(t, int(a.Slot(0).Int())))
 	}},
@@ -126,6 +129,10 @@ var Natives = [...]thread.Native{
 	}},
 	{Key: "jdk/net/LinuxSocketOptions.quickAckSupported0()Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Bool(trueOnLinux())
+	}},
+	{Key: "jdk/net/LinuxSocketOptions.setIpDontFragment0(IZZ)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
+		setDontFragment(t, int(a.Slot(0).Int()), a.Slot(1).Bool(), a.Slot(2).Bool())
+		return 0
 	}},
 	{Key: "jdk/net/LinuxSocketOptions.setQuickAck0(IZ)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		setQuickAck(t, int(a.Slot(0).Int()), a.Slot(1).Bool())

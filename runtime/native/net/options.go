@@ -91,6 +91,28 @@ func setQuickAck(t *thread.Thread, fd int, on bool) {
 	setOption(t, fd, unix.SOL_TCP, unix.TCP_QUICKACK, int(thread.Bool(on)))
 }
 
+//cortado:native jdk/net/LinuxSocketOptions.getIpDontFragment0(IZ)Z
+func dontFragment(t *thread.Thread, fd int, ipv6 bool) bool {
+	if ipv6 {
+		return getOption(t, fd, unix.IPPROTO_IPV6, unix.IPV6_MTU_DISCOVER) == unix.IPV6_PMTUDISC_DO
+	}
+	return getOption(t, fd, unix.IPPROTO_IP, unix.IP_MTU_DISCOVER) == unix.IP_PMTUDISC_DO
+}
+
+// An IPv6 socket may send IPv4 packets too, so it gets both options.
+//
+//cortado:native jdk/net/LinuxSocketOptions.setIpDontFragment0(IZZ)V
+func setDontFragment(t *thread.Thread, fd int, on, ipv6 bool) {
+	discovery := unix.IP_PMTUDISC_DONT
+	if on {
+		discovery = unix.IP_PMTUDISC_DO
+	}
+	if ipv6 {
+		setOption(t, fd, unix.IPPROTO_IPV6, unix.IPV6_MTU_DISCOVER, discovery)
+	}
+	setOption(t, fd, unix.IPPROTO_IP, unix.IP_MTU_DISCOVER, discovery)
+}
+
 //cortado:native jdk/net/LinuxSocketOptions.getIncomingNapiId0(I)I
 func incomingQueue(t *thread.Thread, fd int) int {
 	return getOption(t, fd, unix.SOL_SOCKET, unix.SO_INCOMING_NAPI_ID)

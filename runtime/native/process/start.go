@@ -75,7 +75,7 @@ func forkAndExec(t *thread.Thread, _ int, _, program, arguments *layout.Object, 
 		return pid, err
 	})
 	if err != nil {
-		t.Throwf(posix.IOException, "error=%d, %s", posix.Errno(err), posix.Text(err))
+		t.Throwf(posix.IOException, t.VM.Release.ExecFailure, posix.Errno(err), posix.Text(err))
 	}
 	for i, fd := range pipes {
 		layout.Elements[int32](streams.Get())[i] = int32(fd)

@@ -1,0 +1,5 @@
+package greeting;
+
+public class Greeter {
+    public String greet(String name) { return "hello, " + name; }
+}
