@@ -92,7 +92,8 @@ type Thread struct {
 	Base             uintptr // of the reservation
 	GoSP, GoFP, GoPC uintptr // where the goroutine left off
 
-	Clock uintptr // C's clock_gettime, or zero until a native has looked it up
+	Clock    uintptr // C's clock_gettime, or zero until a native has looked it up
+	Evaluate uintptr // the code of VM.Evaluate, in Go's internal convention, or zero
 
 	Allocated   uint64 // bytes of objects and buffers that the heap has given the thread
 	AllocBuffer uint32 // the size of its next buffer
@@ -119,6 +120,7 @@ const (
 	ThreadExitFP       = unsafe.Offsetof(Thread{}.ExitFP)
 	ThreadBase         = unsafe.Offsetof(Thread{}.Base)
 	ThreadClock        = unsafe.Offsetof(Thread{}.Clock)
+	ThreadEvaluate     = unsafe.Offsetof(Thread{}.Evaluate)
 	ThreadExitRoutine  = unsafe.Offsetof(Thread{}.ExitRoutine)
 	// ThreadLocks is the LockTop of a thread that holds no lock. A zero entry lies just below it.
 	ThreadLocks = unsafe.Sizeof(Thread{}) + LockEntrySize

@@ -2,6 +2,7 @@ package thread
 
 import (
 	"fmt"
+	"reflect"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -88,7 +89,7 @@ func (vm *VM) NewThread(stackSize int64) (*Thread, error) {
 	t.floor = uintptr(unsafe.Pointer(&mapping[stackReserve]))
 	*t.Record = layout.Thread{
 		LockTop: uint32(layout.ThreadLocks), LockEnd: uint32(size - layout.PageSize),
-		Base: vm.Memory.Base(), ExitRoutine: addressOfExit(),
+		Base: vm.Memory.Base(), ExitRoutine: addressOfExit(), Evaluate: reflect.ValueOf(vm.Evaluate).Pointer(),
 	}
 	t.limit, t.waiter.thread = t.floor, t
 	t.Record.Limit.Store(t.limit)

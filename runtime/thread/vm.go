@@ -37,7 +37,9 @@ type VM struct {
 	Exit func(status int)
 	// OnOutOfMemory, if set, is called before an OutOfMemoryError is made. It may stop the world, but not allocate.
 	OnOutOfMemory func(t *Thread, message string)
-	Totals        Totals
+	// Evaluate, if set, is a top-level function that generated code calls without leaving its stack.
+	Evaluate func(f layout.Function, x, y float64) float64
+	Totals   Totals
 
 	serial    uint32
 	states    sync.Map

@@ -12,6 +12,7 @@ import (
 	"cortado/runtime/interp"
 	"cortado/runtime/jit"
 	"cortado/runtime/native"
+	"cortado/runtime/native/strictmath"
 	"cortado/runtime/options"
 	"cortado/runtime/profile"
 	"cortado/runtime/release"
@@ -86,6 +87,7 @@ func assemble(o *options.Options, reserve func(*options.Options, *classpath.JDK,
 		}
 	}
 	v.shared.OnOutOfMemory = onOutOfMemory(o)
+	v.shared.Evaluate = strictmath.Evaluate
 	native.Install(v.shared)
 	v.acceptProvided()
 	v.main, err = v.shared.NewThread(0)

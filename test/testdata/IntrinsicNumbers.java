@@ -72,6 +72,14 @@ public class IntrinsicNumbers {
                 if (Math.pow(base, n) != power || base == 10 && Math.log10(power) != n) System.out.println(base + "^" + n + " is inexact");
             }
         }
+        double strict = 0;
+        for (double x = -3; x < 1e30; x += 0.01 + Math.abs(x) / 8) {
+            double unit = x / (1 + Math.abs(x));
+            strict = strict / 2 + StrictMath.IEEEremainder(x, 0.7) + StrictMath.acos(unit) * StrictMath.asin(unit) + StrictMath.atan(x) * StrictMath.atan2(x, 3)
+                    + StrictMath.cos(x) * StrictMath.cosh(unit) + StrictMath.expm1(unit) * StrictMath.log(x + 4) + StrictMath.log10(x + 5) * StrictMath.log1p(unit + 1)
+                    + StrictMath.sin(x) * StrictMath.sinh(unit) + StrictMath.tan(x) * StrictMath.tanh(x);
+        }
+        System.out.println(strict);
         System.out.println(Math.fma(0.1, 10, -1) + " " + Math.fma(0.1f, 10f, -1f) + " " + Math.sin(Math.PI) + " " + Math.exp(1));
     }
 }

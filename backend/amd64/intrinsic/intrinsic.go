@@ -36,6 +36,11 @@ func For(m *layout.Method, features masm.Features) Routine {
 	if holder.Loader.Get().Role != layout.LoaderBoot {
 		return Routine{}
 	}
+	if holder.Name.Get().String() == "java/lang/StrictMath" && m.Access.Has(layout.AccNative) {
+		if emit := strictRoutine(m.Name.Get().String()); emit != nil {
+			return Routine{emit: emit}
+		}
+	}
 	return Routine{emit: find(holder.Name.Get().String(), m.Name.Get().String(), m.Descriptor.Get().String(), features)}
 }
 

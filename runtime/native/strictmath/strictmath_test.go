@@ -7,6 +7,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"cortado/runtime/layout"
 )
 
 // inputs makes the same numbers as testdata/Digests.java: of any size, near multiples of π/2, and near the algorithms' thresholds.
@@ -64,6 +66,19 @@ func TestResultsHaveTheJDKsBits(t *testing.T) {
 		}
 		if line := fmt.Sprintf("%s %016x\n", name, digest); !strings.Contains(string(want), line) {
 			t.Errorf("%s differs", name)
+		}
+	}
+}
+
+func TestEvaluateNeverAllocates(t *testing.T) {
+	state := inputs(2)
+	for f := range layout.NumFunctions {
+		if count := testing.AllocsPerRun(1, func() {
+			for range 10_000 {
+				Evaluate(f, state.number(), state.number())
+			}
+		}); count > 0 {
+			t.Errorf("%s allocated %v times", f, count)
 		}
 	}
 }
