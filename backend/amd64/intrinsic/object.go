@@ -105,25 +105,6 @@ func (g *generator) clone() {
 	g.Return()
 }
 
-func (g *generator) newArray() {
-	const class = r8
-	g.needObjects(rdi)
-	g.MOVL(class, masm.Field(rdi, layout.MirrorClass))
-	g.MOVL(class, masm.Record(class, layout.ClassArrayClass))
-	g.needObjects(class)
-	g.NewArrayOfClass(rax, rdx, rsi, class, g.fallback)
-	g.Return()
-}
-
-func (g *generator) arrayLength() {
-	g.needObjects(rdi)
-	g.LoadClass(rax, rdi)
-	g.compareArrayShape(rax)
-	g.fallBackIf(asm.Above)
-	g.MOVL(rax, masm.Field(rdi, layout.ArrayLength))
-	g.Return()
-}
-
 // compareArrayShape sets the flags to Above unless the class is an array's. It changes RAX.
 func (g *generator) compareArrayShape(class asm.Reg) {
 	g.MOVBLZX(rax, masm.Record(class, layout.ClassShape))

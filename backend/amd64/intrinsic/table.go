@@ -26,6 +26,8 @@ func find(class, name, descriptor string, features masm.Features) emitter {
 	switch class {
 	case "java/lang/Class":
 		return classRoutine(name)
+	case "java/lang/reflect/Array":
+		return arrayRoutine(name)
 	case "jdk/internal/misc/Unsafe":
 		return unsafeRoutine(name, descriptor, features)
 	}
@@ -191,10 +193,6 @@ func coreRoutine(key string) emitter {
 		return (*generator).notify
 	case "jdk/internal/reflect/Reflection.getClassAccessFlags":
 		return (*generator).classAccessFlags
-	case "java/lang/reflect/Array.newArray":
-		return (*generator).newArray
-	case "java/lang/reflect/Array.getLength":
-		return (*generator).arrayLength
 	case "java/lang/ref/Reference.refersTo0", "java/lang/ref/PhantomReference.refersTo0":
 		return (*generator).refersTo
 	case "java/lang/Float.floatToRawIntBits", "java/lang/Float.intBitsToFloat",

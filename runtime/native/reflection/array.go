@@ -37,6 +37,9 @@ func arrayGet(t *thread.Thread, array *layout.Object, index int32) *layout.Objec
 
 //cortado:native java/lang/reflect/Array.set(Ljava/lang/Object;ILjava/lang/Object;)V
 func arraySet(t *thread.Thread, array *layout.Object, index int32, value *layout.Object) {
+	if value == nil && t.NonNull(array).Class().Shape == layout.ShapePrimitiveArray {
+		t.Throw(illegalArgument, "") // whatever the index
+	}
 	kind, offset := element(t, array, index)
 	switch {
 	case kind != bytecode.Ref:
