@@ -1,6 +1,9 @@
 package ssa
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // fold returns a simpler value with the result of v, which has no effects, or nil. It may put v in a canonical form.
 // Every rule gives fewer ops, or moves a constant outwards, so folding ends.
@@ -74,10 +77,27 @@ func (b *Builder) foldConvert(v, x *Value) *Value {
 		return x.Args[0]
 	case isWidenedInt(x):
 		return b.Op(OpConvert, v.Type, x.Args[0])
+	case v.Type == Int && x.Type == Long && isCutCheaply(x, 2):
+		y := x.Args[1]
+		if x.Op != OpShl {
+			y = b.Op(OpConvert, Int, y)
+		}
+		return b.Binary(x.Op, b.Op(OpConvert, Int, x.Args[0]), y)
 	case v.Type == Float && x.Op == OpSqrt && x.Args[0].Op == OpConvert && x.Args[0].Args[0].Type == Float:
 		return b.Op(OpSqrt, Float, x.Args[0].Args[0])
 	}
 	return nil
+}
+
+// isCutCheaply reports whether the low half of a Long follows from those of its operands, of which one is a widened Int
+// or, within some depth, is such a Long.
+func isCutCheaply(x *Value, depth int) bool {
+	if x.Op != OpAdd && x.Op != OpSub && x.Op != OpMul && (x.Op != OpShl || !x.Args[1].IsConst() || x.Args[1].Aux >= 32) {
+		return false
+	}
+	return slices.ContainsFunc(x.Args, func(arg *Value) bool {
+		return arg.Type == Long && (isWidenedInt(arg) || depth > 0 && isCutCheaply(arg, depth-1))
+	})
 }
 
 func (b *Builder) foldFloat(v, x, y *Value) *Value {

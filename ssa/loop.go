@@ -211,10 +211,13 @@ type counted struct {
 }
 
 // countedOf returns false unless the header's own test makes the loop counted.
-func (f *Func) countedOf(l *Loop) (counted, bool) {
+func (f *Func) countedOf(l *Loop) (counted, bool) { return f.countedAs(l, Int) }
+
+// countedAs is countedOf for a counter of any type. Most of the result's methods need an Int.
+func (f *Func) countedAs(l *Loop, counter Type) (counted, bool) {
 	n, ok := f.nestOf(l)
 	control := l.Header.Control()
-	if !ok || n.latch == nil || control.Op != OpIf || control.Cond < Lt || control.Cond > Gt || control.Args[0].Type != Int {
+	if !ok || n.latch == nil || control.Op != OpIf || control.Cond < Lt || control.Cond > Gt || control.Args[0].Type != counter {
 		return counted{}, false
 	}
 	c, exit := counted{nest: n, test: control.Test(), body: l.Header.Succs[0]}, l.Header.Succs[1]
@@ -228,6 +231,14 @@ func (f *Func) countedOf(l *Loop) (counted, bool) {
 	c.step = s.constant
 	rises := c.test.Cond == Lt || c.test.Cond == Le
 	return c, ok && s.factor == nil && c.step != 0 && rises == (c.step > 0) && n.isInvariant(c.test.Y) && !l.Contains(exit) && len(c.body.Preds) == 1
+}
+
+// setTest makes the loop go on while another test holds.
+func (l *counted) setTest(t Test) {
+	if l.Header.Succs[0] != l.body {
+		t = t.Not()
+	}
+	l.Header.Control().setTest(t)
 }
 
 // isStrict reports whether the loop stops at the limit, rather than after it.

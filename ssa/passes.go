@@ -29,6 +29,7 @@ var passes = [...]pass{
 	{name: "isolate", run: isolate},
 	{name: "reassociate", run: reassociate},
 	{name: "hoist", run: hoist},
+	{name: "narrow", run: narrowCounters},
 	{name: "unswitch", run: unswitch},
 	{name: "tidy", run: tidy, required: true},
 	{name: "predicate", run: predicate},

@@ -137,11 +137,7 @@ func (l *counted) mineStrips(strip int64) {
 		next := copier.from(l.body, &rest, nil, func(*Block) *Block { return nil })
 		l.f.arrive(arrival{rest.block, next}, outer)
 
-		test := Test{l.test.Cond, l.test.X, limit}
-		if l.Header.Succs[0] != l.body {
-			test = test.Not()
-		}
-		l.Header.Control().setTest(test)
+		l.setTest(Test{l.test.Cond, l.test.X, limit})
 		return phis
 	})
 	l.removePoll()

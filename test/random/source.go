@@ -248,8 +248,9 @@ func (g *sourceGenerator) attempt() {
 
 func (g *sourceGenerator) locked() { g.block("synchronized (" + g.expression(nodeType, 1) + ")") }
 
-// counted runs body, which writes a loop, with a counter that takes values from 0 to below the limit.
-func (g *sourceGenerator) counted(body func(header, counter string)) {
+// counted runs body, which writes a loop, with a counter that takes values from 0 to below the limit. body gets the
+// loop's header, the counter as an int expression, and a fresh name.
+func (g *sourceGenerator) counted(body func(header, counter, name string)) {
 	outer, repeats := len(g.scope), g.repeats
 	trips := max(2, min(g.length-slack, (maxCost-g.cost)/(4*repeats)))
 	limit := pick(g.Rand, fmt.Sprint(trips), fmt.Sprint(1+g.IntN(trips)), fmt.Sprintf("Math.min(%s, %d)", g.variable(intType, false), trips),
@@ -260,27 +261,35 @@ func (g *sourceGenerator) counted(body func(header, counter string)) {
 	i := g.declare(intType, true)
 	header := fmt.Sprintf(pick(g.Rand,
 		"for (int %[1]s = 0; %[1]s < %[2]s; %[1]s++)", "for (int %[1]s = 0, %[1]sEnd = %[2]s; %[1]s < %[1]sEnd; %[1]s++)", "for (int %[1]s = 1; %[1]s <= %[2]s; %[1]s++)",
+		"for (long %[1]sLong = 0; %[1]sLong < %[2]s; %[1]sLong++)", "for (long %[1]sLong = (%[2]s) - 1L; %[1]sLong >= 0; %[1]sLong -= 1 + LENGTH %% 2)",
 		"for (int %[1]s = round & 3; %[1]s < %[2]s; %[1]s += 3)", "for (int %[1]s = Math.max(0, %[2]s) - 1; %[1]s >= 0; %[1]s--)", "for (int %[1]s = %[2]s; %[1]s > 0; %[1]s -= 2)",
 	), i, limit)
-	g.counters, g.repeats = append(g.counters, i), repeats*trips
-	body(header, i)
+	counter := i
+	if strings.HasPrefix(header, "for (long") {
+		counter = "((int) " + i + "Long)"
+		g.scope[outer].name = counter
+	}
+	g.counters, g.repeats = append(g.counters, counter), repeats*trips
+	body(header, counter, i)
 	g.counters, g.repeats, g.scope = g.counters[:len(g.counters)-1], repeats, g.scope[:outer]
 }
 
 func (g *sourceGenerator) loop() {
-	g.counted(func(header, counter string) {
-		g.labels = append(g.labels, "loop"+counter)
-		g.block("loop" + counter + ": " + header)
+	g.counted(func(header, _, name string) {
+		g.labels = append(g.labels, "loop"+name)
+		g.block("loop" + name + ": " + header)
 		g.labels = g.labels[:len(g.labels)-1]
 	})
 }
 
 // oddLoop writes a loop whose own counter is a long, is narrow, or comes close to overflowing.
 func (g *sourceGenerator) oddLoop() {
-	g.counted(func(_, i string) {
+	g.counted(func(_, _, i string) {
+		g.scope[len(g.scope)-1].name, g.counters[len(g.counters)-1] = i, i
 		trips := pick(g.Rand, 3, 7, 20)
 		header, derived, _ := strings.Cut(fmt.Sprintf(pick(g.Rand,
 			"for (long %[1]sOwn = 0; %[1]sOwn < %[2]d; %[1]sOwn++)|(int) %[1]sOwn",
+			"for (long %[1]sOwn = round * 40_000_000L; %[1]sOwn <= round * 40_000_000L + %[2]d; %[1]sOwn += 2)|(int) (%[1]sOwn - round * 40_000_000L)",
 			"for (int %[1]sOwn = Integer.MAX_VALUE - %[2]d; %[1]sOwn > 0; %[1]sOwn += 2)|Integer.MAX_VALUE - %[1]sOwn",
 			"for (int %[1]sOwn = Integer.MAX_VALUE - round %% %[2]d; %[1]sOwn < Integer.MAX_VALUE; %[1]sOwn++)|Integer.MAX_VALUE - %[1]sOwn",
 			"for (int %[1]sOwn = Integer.MIN_VALUE + round %% %[2]d; %[1]sOwn > Integer.MIN_VALUE; %[1]sOwn--)|%[1]sOwn - Integer.MIN_VALUE",
@@ -294,7 +303,7 @@ func (g *sourceGenerator) oddLoop() {
 
 // arrayLoop writes a loop of the sort that a compiler can vectorise, or nearly can.
 func (g *sourceGenerator) arrayLoop() {
-	g.counted(func(header, counter string) {
+	g.counted(func(header, counter, _ string) {
 		t := pick(g.Rand, numbers...)
 		element := func() string {
 			if t == intType && g.oneIn(6) {
