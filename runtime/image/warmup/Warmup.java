@@ -1,6 +1,10 @@
 import java.io.BufferedOutputStream;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
+import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -54,7 +58,62 @@ public class Warmup {
         out.println(String.join(",", Pattern.compile("(\\w+)\\s*[=:]").matcher("a = b").replaceAll("$1").trim().split("\\s+")));
         out.println(Integer.parseInt("1") + Long.parseLong("2") + Double.parseDouble("0.5"));
         out.println(new Throwable().getStackTrace()[0].getMethodName());
-        out.println(Warmup.class.getDeclaredConstructor().newInstance() != null);
+        reflect();
+    }
+
+    /** Has the commonest shapes of member. From JDK 21 on, reflection generates classes for each shape that it meets. */
+    public static class Bean {
+        public static String shared;
+        public String text;
+        public Object value;
+        public int count;
+        public long total;
+        public double mean;
+        public boolean valid;
+
+        public Bean() {}
+        public Bean(String a) {}
+        public Bean(String a, String b) {}
+        public Bean(String a, String b, String c) {}
+
+        public static void run() {}
+        public static void run(String a) {}
+        public static String make() { return ""; }
+        public static String make(String a) { return a; }
+        public static String make(String a, String b) { return a; }
+
+        public void act() {}
+        public void act(String a) {}
+        public void act(int a) {}
+        public void act(long a) {}
+        public void act(double a) {}
+        public void act(String a, String b) {}
+        public String ask() { return text; }
+        public String ask(String a) { return a; }
+        public String ask(String a, String b) { return a; }
+        public String ask(String a, String b, String c) { return a; }
+        public int count() { return count; }
+        public long total() { return total; }
+        public double mean() { return mean; }
+    }
+
+    static void reflect() throws Exception {
+        Bean bean = new Bean();
+        for (Constructor<?> constructor : Bean.class.getConstructors()) {
+            constructor.newInstance(zeros(constructor.getParameterTypes()));
+        }
+        for (Method method : Bean.class.getDeclaredMethods()) {
+            method.invoke(bean, zeros(method.getParameterTypes()));
+        }
+        for (Field field : Bean.class.getFields()) {
+            field.set(bean, field.get(bean));
+        }
+        List.class.getMethod("iterator").invoke(List.of());
+        List.class.getMethod("size").invoke(List.of());
+    }
+
+    static Object[] zeros(Class<?>[] types) {
+        return Arrays.stream(types).map(type -> Array.get(Array.newInstance(type, 1), 0)).toArray();
     }
 
     static void concatenate(PrintStream out, String s, Object o, int i, long l, double d, char c, boolean b) {
