@@ -1,4 +1,5 @@
-// Package callsite links the invokedynamic instructions that javac writes for lambdas, string concatenation and records.
+// Package callsite links the invokedynamic instructions that javac writes for lambdas, string concatenation, records and
+// pattern switches.
 //
 // The JDK's bootstrap methods build those from method handles, which costs a short program more than all of its own
 // code does. This package writes the equivalent class directly. It accepts only a site that is plainly well formed, and

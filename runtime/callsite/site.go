@@ -50,9 +50,10 @@ const (
 	methodType        = "Ljava/lang/invoke/MethodType;"
 	methodHandle      = "Ljava/lang/invoke/MethodHandle;"
 	callSiteResult    = ")Ljava/lang/invoke/CallSite;"
+	switchFactory     = "java/lang/runtime/SwitchBootstraps"
 	lambdaFactory     = "java/lang/invoke/LambdaMetafactory"
 	plainLambdaCall   = bootstrapStart + methodType + methodType + methodHandle + methodType + callSiteResult
-	generalLambdaCall = bootstrapStart + methodType + "[" + objectType + callSiteResult
+	generalCall       = bootstrapStart + methodType + "[" + objectType + callSiteResult
 	concatenationCall = bootstrapStart + methodType + stringType + "[" + objectType + callSiteResult
 	recordMethodCall  = bootstrapStart + "Ljava/lang/invoke/TypeDescriptor;Ljava/lang/Class;" + stringType + "[" + methodHandle + ")" + objectType
 )
@@ -61,12 +62,16 @@ func linkerFor(holder, name, descriptor string) func(*site) class.Linkage {
 	switch [...]string{holder, name, descriptor} {
 	case [...]string{lambdaFactory, "metafactory", plainLambdaCall}:
 		return (*site).plainLambda
-	case [...]string{lambdaFactory, "altMetafactory", generalLambdaCall}:
+	case [...]string{lambdaFactory, "altMetafactory", generalCall}:
 		return (*site).generalLambda
 	case [...]string{"java/lang/invoke/StringConcatFactory", "makeConcatWithConstants", concatenationCall}:
 		return (*site).concatenation
 	case [...]string{"java/lang/runtime/ObjectMethods", "bootstrap", recordMethodCall}:
 		return (*site).recordMethod
+	case [...]string{switchFactory, "typeSwitch", generalCall}:
+		return (*site).typeSwitch
+	case [...]string{switchFactory, "enumSwitch", generalCall}:
+		return (*site).enumSwitch
 	}
 	return nil
 }

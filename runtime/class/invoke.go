@@ -96,7 +96,7 @@ func (s *System) makeMethodHandle(t *thread.Thread, from *layout.Class, index ui
 
 // bootstrapArguments returns what linkCallSite and linkDynamicConstant take, with the objects in extra at the end.
 func (s *System) bootstrapArguments(t *thread.Thread, from *layout.Class, index uint16, depth int, extra ...thread.Handle) []thread.Value {
-	row := bootstrapOf(from, index)
+	row := BootstrapOf(from, index)
 	method := t.Handle(s.resolveConstant(t, from, row.Method, depth).Object(from))
 	name, kind := s.nameAndType(t, from, index)
 	var static *layout.Object
@@ -155,13 +155,14 @@ type Linkage struct {
 // AdapterName is the name of an adapter in a generated class. Reflection does not show it, and it is always inlined.
 const AdapterName = "<adapter>"
 
-func bootstrapOf(from *layout.Class, index uint16) classfile.Bootstrap {
+// BootstrapOf returns the bootstrap method and static arguments of a call site's or dynamic constant's entry.
+func BootstrapOf(from *layout.Class, index uint16) classfile.Bootstrap {
 	return classfile.BootstrapAt(Attribute(from, classfile.AttrBootstrapMethods), from.Pool.First(index))
 }
 
 func (s *System) linkCallSite(t *thread.Thread, from *layout.Class, index uint16) Linkage {
 	if s.Hooks.LinkCallSite != nil {
-		if linkage := s.Hooks.LinkCallSite(t, from, index, bootstrapOf(from, index)); linkage.Adapter != nil {
+		if linkage := s.Hooks.LinkCallSite(t, from, index, BootstrapOf(from, index)); linkage.Adapter != nil {
 			return linkage
 		}
 	}

@@ -104,7 +104,7 @@ var table = [flagCount]row{
 	UseContainerSupport:                {name: "UseContainerSupport", value: on, help: "respect the control group's limits on memory and CPU"},
 	UseIntrinsics:                      {name: "UseIntrinsics", value: on, tunes: true, help: "replace known library methods with machine code"},
 	UseOnStackReplacement:              {name: "UseOnStackReplacement", value: on, tunes: true, help: "move a running loop into compiled code"},
-	LinkCallSitesDirectly:              {name: "LinkCallSitesDirectly", value: on, help: "link lambdas, string concatenation and records' methods without the JDK's bootstrap methods"},
+	LinkCallSitesDirectly:              {name: "LinkCallSitesDirectly", value: on, help: "link lambdas, string concatenation, pattern switches and records' methods without the JDK's bootstrap methods"},
 	UseSuperWord:                       {name: "UseSuperWord", value: on, tunes: true, help: "vectorise loops"},
 	UseTypeProfile:                     {name: "UseTypeProfile", value: on, tunes: true, help: "speculate on the receiver types seen so far"},
 	UseWarmCache:                       {name: "UseWarmCache", value: on, help: "reuse classes, profiles and code from earlier runs"},
