@@ -83,13 +83,14 @@ const (
 	ReasonHoisted              // a guard that was moved out of a loop or made stronger
 	ReasonLoopLimit            // a counted loop whose counter might overflow
 	ReasonLongLoop             // a loop that would have gone on too long without a poll
+	ReasonTripCount            // an inner loop with another number of iterations than in the profile
 	// NumReasons is the number of reasons.
 	NumReasons
 )
 
 var reasonNames = [NumReasons]string{
 	"none", "null_check", "bounds_check", "divide_by_zero", "class_check", "store_check", "type_profile", "unreached",
-	"unresolved", "uninitialized", "exception", "intrinsic", "hoisted", "loop_limit", "long_loop",
+	"unresolved", "uninitialized", "exception", "intrinsic", "hoisted", "loop_limit", "long_loop", "trip_count",
 }
 
 func (r Reason) String() string { return reasonNames[r] }

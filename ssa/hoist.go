@@ -19,7 +19,8 @@ type hoister struct {
 	typed    []*Value // objects whose class it tests
 }
 
-// A value moves out of a loop only if at least this share of iterations compute it.
+// A value moves out of a loop only if at least this share of iterations compute it, or if a rare way that steps
+// through an array would otherwise keep the loop from being vectorised.
 const warmShare = 1.0 / 32
 
 // hoist moves invariant values, loads and guards out of loops, the innermost first.
@@ -49,7 +50,7 @@ func (h *hoister) loop() {
 		}
 	}
 	for _, b := range h.Blocks {
-		warm := b.Freq >= h.Header.Freq*warmShare && b.Freq > h.at.block.Freq/2
+		warm := b.Freq > h.at.block.Freq/2 && (b.Freq >= h.Header.Freq*warmShare || h.Inner && slices.ContainsFunc(b.Values, h.stepsThroughArray))
 		moved := false
 		for _, v := range b.Values {
 			if warm && h.move(v) {

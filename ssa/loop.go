@@ -170,6 +170,14 @@ func (n *nest) strideWithin(v *Value, depth int) (s stride, ok bool) {
 	return s, ok && max(s.constant, -s.constant) < maxStride
 }
 
+func (n *nest) stepsThroughArray(v *Value) bool {
+	if !isElementAccess(v) {
+		return false
+	}
+	s, ok := n.strideOf(v.Args[1])
+	return ok && s.constant != 0 && s.factor == nil
+}
+
 // maxStride keeps every product of a stride and a count of iterations within 64 bits.
 const maxStride = 1 << 20
 

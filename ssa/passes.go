@@ -29,6 +29,7 @@ var passes = [...]pass{
 	{name: "isolate", run: isolate},
 	{name: "reassociate", run: reassociate},
 	{name: "hoist", run: hoist},
+	{name: "specialize", run: specialize},
 	{name: "narrow", run: narrowCounters},
 	{name: "unswitch", run: unswitch},
 	{name: "tidy", run: tidy, required: true},
@@ -38,6 +39,7 @@ var passes = [...]pass{
 	{name: "strength", run: reduceStrength, required: true},
 	{name: "vectorize", run: vectorize},
 	{name: "divide", run: divideByInvariants},
+	{name: "bytes", run: joinBytes},
 	{name: "unroll", run: unroll},
 	{name: "strength", run: reduceStrength, required: true},
 	{name: "locks", run: coarsenLocks},
@@ -61,6 +63,8 @@ type Options struct {
 	VectorBytes int
 	// MaxUnroll is the most copies that may be made of a loop's body.
 	MaxUnroll int
+	// ArrayBase is the offset of an array's first element.
+	ArrayBase int64
 	// Strip, unless it is 0, is the most iterations that an array loop may do without a poll.
 	Strip int
 }

@@ -80,14 +80,6 @@ func (l *counted) endsWithin(c *cursor, trips int64) Test {
 	return Test{Le, l.room(c, first), l.f.Long(trips * max(l.step, -l.step))}
 }
 
-func (l *counted) stepsThroughArray(v *Value) bool {
-	if !isElementAccess(v) {
-		return false
-	}
-	s, ok := l.strideOf(v.Args[1])
-	return ok && s.constant != 0 && s.factor == nil
-}
-
 // endsWithArray reports whether the loop steps through an array, and cannot go on for ever by its counter wrapping around.
 // It may add a guard for that.
 func (l *counted) endsWithArray(o *Options) bool {

@@ -28,19 +28,23 @@ func flatten(f *Func, o *Options) {
 		if !known || trips > int64(o.MaxUnroll) || int(trips)*(l.size()-2) > flattenedSize || !l.canCopy() || trips > 2 && l.any(isCall) {
 			return false
 		}
-		l.close()
-		l.removePoll()
-		l.prepend(func(c *cursor) []*Value {
-			copier, values := l.copier(), l.starts()
-			for range trips {
-				values = copier.from(l.Header, c, values, l.skipTest)
-			}
-			return values
-		})
-		l.Header.JumpOnlyTo(l.exit())
+		l.flatten(trips)
 		f.Remark(l.Header.Values[0].Pos, "flatten", true, "replaced the loop by its iterations")
 		return true
 	})
+}
+
+func (l *counted) flatten(trips int64) {
+	l.close()
+	l.removePoll()
+	l.prepend(func(c *cursor) []*Value {
+		copier, values := l.copier(), l.starts()
+		for range trips {
+			values = copier.from(l.Header, c, values, l.skipTest)
+		}
+		return values
+	})
+	l.Header.JumpOnlyTo(l.exit())
 }
 
 func (l *counted) exit() *Block { return l.Header.Succs[1-l.Header.SuccIndex(l.body)] }

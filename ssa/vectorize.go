@@ -13,7 +13,7 @@ const vectorBytes = 32
 // Limits on the loops that are vectorised.
 const (
 	mostVectorBlocks  = 14
-	mostVectorValues  = 160
+	mostVectorValues  = 200
 	fewestVectorTrips = 6
 )
 
@@ -157,7 +157,7 @@ var widestStep = [...]int64{1: 5, 2: 2, 4: 2, 8: 2}
 func (p *plan) studyAccess(v *Value) string {
 	step := p.stepOf(v.Args[1])
 	switch {
-	case v.Mem == Ref || v.Aux != 0 || !p.isInvariant(v.Args[0]):
+	case v.Mem == Ref && !(v.isStore() && v.Args[2].IsNull() && step == 1) || v.Aux != 0 || !p.isInvariant(v.Args[0]):
 		return "an access is not to one array of primitives"
 	case step == 1 || step == -1:
 	case v.isStore() && (step < 2 || step > 4 || step*int64(v.Mem.Size()) > 8 || step == 3 && v.Mem.Size() > 1 || !v.Block.Dominates(p.latch)):
@@ -215,6 +215,23 @@ func (p *plan) hazards() (list []hazard) {
 			if meet(x.Value, load) {
 				list = append(list, hazard{ahead: x, behind: access{Value: load}})
 			}
+		}
+	}
+	if len(list) > mostHazards {
+		return byArrays(list)
+	}
+	return list
+}
+
+// byArrays replaces the hazards between each two arrays by one, which wants them to differ.
+func byArrays(hazards []hazard) (list []hazard) {
+	for _, h := range hazards {
+		x, y := h.ahead.Args[0], h.behind.Args[0]
+		if x != y {
+			h.step = 0
+		}
+		if x == y || !slices.ContainsFunc(list, func(other hazard) bool { return other.ahead.Args[0] == x && other.behind.Args[0] == y }) {
+			list = append(list, h)
 		}
 	}
 	return list

@@ -86,6 +86,8 @@ func (s *stage) get(v *Value, lane Type, part int) *Value {
 
 func (s *stage) make(v *Value, lane Type, part int) *Value {
 	switch {
+	case v.IsNull():
+		return s.splat(s.vector(lane), 0)
 	case v.Type > Double || s.failed:
 		return s.fail(lane)
 	case s.isInvariant(v):
@@ -205,7 +207,7 @@ func (s *stage) suits(v *Value, lane Type) bool {
 		}
 		return v.Op == OpShl || v.Op == OpShr && s.fits(x, lane) || lane == Short && s.fits(x, Char)
 	}
-	return v.Op == OpRotate && lane == v.Type && v.Args[1].IsConst()
+	return v.Op == OpByteSwap && lane == v.Type || v.Op == OpRotate && lane == v.Type && v.Args[1].IsConst()
 }
 
 // integer returns an arithmetic op in the given lanes, or nil if it cannot be done in them.
@@ -223,8 +225,8 @@ func (s *stage) integer(v *Value, lane Type, part int) *Value {
 		return c.binary(OpSub, s.splat(t, 0), arg(0))
 	case v.Op == OpAbs && lane == Long:
 		return c.binary(OpMax, arg(0), c.binary(OpSub, s.splat(t, 0), arg(0)))
-	case v.Op == OpAbs:
-		return c.op(OpAbs, t, arg(0))
+	case v.Op == OpAbs || v.Op == OpByteSwap:
+		return c.op(v.Op, t, arg(0))
 	case v.Op == OpMul && lane == Long:
 		return s.multiplyLongs(arg(0), arg(1), s.fits(x, Int) && s.fits(v.Args[1], Int))
 	case v.Op == OpMul && lane == Short && v.Args[1].IsInt(2):

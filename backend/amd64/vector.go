@@ -88,6 +88,8 @@ func (l *lowerer) vector(v *ssa.Value) {
 		l.pure(asm.VPALIGNR, v.ID, register(v.Args[1].ID), middle, number(int64(halfVector-t.Lane().Size())))
 	case ssa.OpReverse:
 		l.reverse(v)
+	case ssa.OpByteSwap:
+		l.pure(asm.VPSHUFB, v.ID, register(v.Args[0].ID), l.pattern(1, func(i int) int64 { return int64((t.Lane().Size()-1)^i) % halfVector }))
 	case ssa.OpBroadcast:
 		l.broadcast(v)
 	case ssa.OpRamp, ssa.OpPowers:

@@ -152,6 +152,7 @@ var causes = [ssa.NumReasons]string{
 	ssa.ReasonHoisted:       "a check that had been moved before a loop failed",
 	ssa.ReasonLoopLimit:     "a loop's counter might overflow",
 	ssa.ReasonLongLoop:      "a loop was too long to run without a safepoint poll",
+	ssa.ReasonTripCount:     "an inner loop had another number of iterations than before",
 }
 
 // Deoptimized records, once for each place and cause, that a frame of some code went back to the interpreter.

@@ -207,7 +207,7 @@ func (j *JIT) inliningCommand(m *layout.Method) ssa.Answer {
 func (w *worker) passOptions(c *compilation) *ssa.Options {
 	j := w.jit
 	o := &ssa.Options{Off: j.passesOff, Verify: j.options.Bool(options.VerifyJIT), MaxUnroll: j.options.Int(options.LoopMaxUnroll)}
-	o.Strip = j.options.Int(options.LoopStripMiningIter)
+	o.Strip, o.ArrayBase = j.options.Int(options.LoopStripMiningIter), layout.ArrayElements
 	o.Lost = func(s *ssa.State, reason ssa.Reason) bool {
 		return w.oracle.Deoptimizations(w.oracle.method(uint32(s.Method)), int(s.Pos.BCI), reason) > 0
 	}

@@ -61,11 +61,12 @@ var (
 			"pack({T}, {T}, {T})[{T} & 1]", "pack({T}, {T})[1]", "((int) INTS.get({byte[]}, {T} & 31))", "Integer.remainderUnsigned({T}, {K} | 1)", "Math.floorDiv({T}, {K} | 1)",
 			"text({byte[]}, {T} & 31).indexOf({T} & 127)", "String.valueOf({char[]}).hashCode()", "(\"\" + {T} + {char}).compareTo(text({byte[]}, 3))",
 			"((int) ({long} >>> 32))", "({T} << {K} >> {K})", "(({T} << 7) | ({T} >>> 25))", "({boolean} ? 1 : 0)",
+			"getShort({byte[]}, {I})", "getChar({byte[]}, {I})", "getInt({byte[]}, {I})", "getIntReversed({byte[]}, {I})",
 			"recurse({T} & 3, {T})", "Integer.valueOf({T}).intValue()", "new Pair({T}, {long}).x()", "\"random \\u4e2d\".charAt({T} & 7)",
 		}),
 		longType: slices.Concat(arithmetic, integral, []string{
 			"((long) {int})", "({int} & 0xffffffffL)", "Long.rotateRight({T}, {int})", "Math.multiplyHigh({T}, {T})", "Double.doubleToLongBits({double})",
-			"Math.round({double})", "new Pair({int}, {T}).y()", "Long.valueOf({T}).longValue()",
+			"getLong({byte[]}, {int} & 15)", "getUnsigned({byte[]}, {I})", "Math.round({double})", "new Pair({int}, {T}).y()", "Long.valueOf({T}).longValue()",
 		}),
 		"float": slices.Concat(arithmetic, []string{"({T} / {T})", "({T} / {K})", "({T} % {T})", "Float.intBitsToFloat({int})"}),
 		"double": slices.Concat(arithmetic, []string{

@@ -162,7 +162,7 @@ func (g *sourceGenerator) statement() {
 	if g.nesting < maxNesting && g.budget > 0 {
 		simple = append(simple, g.branch, g.branch, g.choice, g.attempt, g.locked)
 		if g.cost+4*g.repeats < maxCost {
-			simple = append(simple, g.loop, g.loop, g.loop, g.oddLoop, g.arrayLoop, g.arrayLoop, g.arrayLoop)
+			simple = append(simple, g.loop, g.loop, g.loop, g.oddLoop, g.arrayLoop, g.arrayLoop, g.arrayLoop, g.filterLoop)
 		}
 	}
 	pick(g.Rand, simple...)()
@@ -197,6 +197,7 @@ func (g *sourceGenerator) library() {
 	g.line("%s", g.expand(strings.ReplaceAll(pick(g.Rand,
 		"System.arraycopy({A}, {int} & 7, {A}, {int} & 7, {int} & 27);", "java.util.Arrays.fill({A}, {int} & 7, 8 + ({int} & 27), {T});",
 		"INTS.set({byte[]}, {int} & 31, {int});", "grid[{I}][{I}] += {int};", "hash += grid[{I}][{I}];", "grid[{int} & 31] = {int[]};",
+		"putShort({byte[]}, {I}, {int});", "putIntReversed({byte[]}, {I}, {int});", "putLong({byte[]}, {int} & 15, {long});",
 		"hash += java.util.Arrays.mismatch({A}, {A});", "{Node}.next = {Node};", "hash = mix(hash, {T});",
 	), "{A}", "{"+string(t.array())+"}"), t, 1))
 }
@@ -318,7 +319,7 @@ func (g *sourceGenerator) arrayLoop() {
 			}
 			forms := []string{"(%s + %s)", "(%s - %s)", "(%s * %s)", "Math.min(%s, %s)", "Math.max(%s, %s)", "(Math.abs(%s) + %s)", "(%[1]s > %[2]s ? %[1]s : 1)"}
 			if t.isIntegral() {
-				forms = append(forms, "(%s & %s)", "(%s ^ %s)", "((%s & 255) * %s)", "((%s >> 3) | %s)", "((%s << 2) + (%s >>> 5))")
+				forms = append(forms, "(%s & %s)", "(%s ^ %s)", "((%s & 255) * %s)", "((%s >> 3) | %s)", "((%s << 2) + (%s >>> 5))", "(Integer.reverseBytes((int) %s) + %s)")
 			}
 			return fmt.Sprintf(pick(g.Rand, forms...), term(depth-1), term(g.IntN(depth)))
 		}
@@ -335,5 +336,18 @@ func (g *sourceGenerator) arrayLoop() {
 			g.line("%s%s %s (%s) %s;", guard, pick(g.Rand, target, target, g.variable(t, true)), g.operator(t), t, term(g.IntN(3)))
 		}
 		g.line("}")
+	})
+}
+
+// filterLoop writes a loop over a short window inside a long loop. The window's size is steady, or changes late.
+func (g *sourceGenerator) filterLoop() {
+	g.counted(func(header, counter, name string) {
+		t := pick(g.Rand, numbers...)
+		array := func() string { return g.variable(t.array(), false) }
+		g.cost += 4 * g.repeats
+		g.line("int %sSize = %s;\n%s {\n%s sum = 0;", name, pick(g.Rand, "2 + round / 100", "1 + round / 45", "2 - round / 55"), header, t)
+		g.line(pick(g.Rand, "for (int k = 0; k < %sSize; k++)", "for (int k = 0; k <= %sSize; k++)", "for (int k = -%[1]sSize; k <= %[1]sSize; k++)"), name)
+		g.line("sum %s (%s) (%s[%s + k + 2] * %s[k + 2]);", g.operator(t), t, array(), counter, array())
+		g.line("%s[%s] = sum;\n}", array(), counter)
 	})
 }

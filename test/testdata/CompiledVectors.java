@@ -57,6 +57,18 @@ public class CompiledVectors {
     static long loopWideProduct(Data a) { for (int x = 0; x < a.l.length; x++) a.l[x] = (long) (a.i[x] - a.k) * a.j[x]; return 0; }
     static long loopDivide(Data a) { for (int x = 0; x < a.i.length; x++) a.i[x] = a.j[x] / 7 + a.i[x] % 8 + a.j[x] / -4; return 0; }
     static long loopCounter(Data a) { int y = a.k; for (int x = a.from; x < a.i.length; x++, y -= 3) { a.i[x] = x * x + y; a.b[x] = (byte) y; a.l[x] = x; } return y; }
+    static long loopSwapBytes(Data a) { for (int x = 0; x < a.i.length; x++) { a.i[x] = Integer.reverse(a.j[x]); a.l[x] = Long.reverseBytes(a.m[x]); } return 0; }
+    static long loopClear(Data a) {
+        Object[] cells = new Object[a.i.length];
+        Arrays.fill(cells, "x");
+        for (int x = a.from; x < cells.length - 3; x++) cells[x] = null;
+        return Arrays.hashCode(cells);
+    }
+    static long loopFilter(Data a) {
+        int taps = a.f.length % 50 == 49 ? 4 : 5;
+        for (int x = 0; x < a.f.length - taps; x++) { float sum = 0; for (int y = 0; y < taps; y++) sum += a.g[x + y] * a.g[y]; a.f[x] = sum; }
+        return 0;
+    }
     static long loopFloats(Data a) { for (int x = 0; x < a.f.length; x++) a.f[x] = -a.f[x] * a.g[x] + Math.abs(a.g[x]) / a.k; return 0; }
     static long loopDoubles(Data a) { for (int x = 0; x < a.d.length; x++) a.d[x] = Math.sqrt(a.d[x]) - Math.floor(a.e[x]) + Math.fma(a.d[x], a.e[x], 2); return 0; }
     static long loopExtremes(Data a) { for (int x = 0; x < a.f.length; x++) { a.f[x] = Math.max(a.f[x], 0f); a.d[x] = Math.min(a.d[x], a.e[x]); } return 0; }

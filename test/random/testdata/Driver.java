@@ -85,6 +85,20 @@ public class Driver {
         }
     }
 
+    static int getShort(byte[] b, int i) { return b[i] << 8 | b[i + 1] & 255; }
+    static int getChar(byte[] b, int i) { return (b[i] & 255) + ((b[i + 1] & 255) << 8); }
+    static int getInt(byte[] b, int i) { return b[i] & 255 | (b[i + 1] & 255) << 8 | (b[i + 2] & 255) << 16 | b[i + 3] << 24; }
+    static int getIntReversed(byte[] b, int i) { return (b[i] & 255) << 24 | (b[i + 1] & 255) << 16 | (b[i + 2] & 255) << 8 | b[i + 3] & 255; }
+    static long getUnsigned(byte[] b, int i) { return b[i + 3] & 255L | (b[i + 2] & 255L) << 8 | (long) (b[i + 1] & 255) << 16 | (b[i] & 255L) << 24; }
+    static long getLong(byte[] b, int i) {
+        long x = 0;
+        for (int k = 0; k < 8; k++) x |= (b[i + k] & 255L) << 8 * k;
+        return x;
+    }
+    static void putShort(byte[] b, int i, int x) { b[i] = (byte) (x >> 8); b[i + 1] = (byte) x; }
+    static void putIntReversed(byte[] b, int i, int x) { b[i + 3] = (byte) x; b[i + 2] = (byte) (x >>> 8); b[i + 1] = (byte) (x >> 16 & 255); b[i] = (byte) (x >> 24); }
+    static void putLong(byte[] b, int i, long x) { for (int k = 0; k < 8; k++) b[i + k] = (byte) (x >>> 8 * k); }
+
     static int[] pack(int... values) { return values; }
     static Op[] pack(Op... values) { return values; }
     static String text(byte[] bytes, int length) { return new String(bytes, 0, length, java.nio.charset.StandardCharsets.ISO_8859_1); }
