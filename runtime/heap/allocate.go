@@ -2,11 +2,11 @@ package heap
 
 import "cortado/runtime/layout"
 
-// A thread's buffers start small, since most threads allocate little, and double up to a size that is still in the
-// CPU's cache when the thread uses what was zeroed.
+// A thread's buffers start small, since most threads allocate little, and double up to a share of eden.
 const (
 	smallestBuffer = 2 << 10
-	largestBuffer  = 32 << 10
+	largestBuffer  = 512 << 10
+	leastBuffers   = 32
 )
 
 // Allocate returns size bytes of zeroed memory, or nil if a collection is needed. It may give t a new buffer. The
@@ -23,8 +23,11 @@ func (h *Heap) Allocate(t *layout.Thread, size uintptr) *layout.Object {
 		}
 		return o
 	}
-	left := Extent{uintptr(t.AllocTop) * wordSize, uintptr(t.AllocEnd) * wordSize}
-	buffer := max(uintptr(t.AllocBuffer), smallestBuffer)
+	left := Extent{uintptr(t.AllocTop) * wordSize, uintptr(t.AllocLimit) * wordSize}
+	if size <= left.size() {
+		return h.allocateInBuffer(t, size)
+	}
+	buffer := max(min(uintptr(t.AllocBuffer), alignDown(h.eden.size()/leastBuffers, wordSize)), smallestBuffer)
 	for {
 		top := h.edenTop.Load()
 		start, extra := top, buffer
@@ -37,25 +40,42 @@ func (h *Heap) Allocate(t *layout.Thread, size uintptr) *layout.Object {
 			return nil
 		}
 		end := min(start+size+extra, h.eden.End)
-		if !h.edenTop.CompareAndSwap(top, max(top, end)) {
+		if !h.edenTop.CompareAndSwap(top, end) {
 			continue
 		}
-		end = max(top, end)
-		clear(h.bytes(Extent{top, end}))
-		t.Allocated += uint64(end - start)
-		if extra > 0 {
-			t.Allocated -= uint64(left.size())
-			t.AllocTop, t.AllocEnd = uint64(start+size)/wordSize, uint64(end)/wordSize
-			t.AllocBuffer = uint32(min(2*buffer, largestBuffer))
+		if extra == 0 {
+			return h.allocateAt(t, Extent{start, end})
 		}
-		return h.object(start)
+		if start != left.Start {
+			t.Allocated = AllocatedBy(t)
+			t.AllocTop, t.AllocEnd = uint64(start)/wordSize, uint64(start)/wordSize
+		}
+		t.AllocLimit, t.AllocBuffer = uint64(end)/wordSize, uint32(min(2*buffer, largestBuffer))
+		return h.allocateInBuffer(t, size)
 	}
+}
+
+// allocateInBuffer takes room that the thread's buffer has, and zeroes as much beyond it as generated code has prefetched.
+func (h *Heap) allocateInBuffer(t *layout.Thread, size uintptr) *layout.Object {
+	o := h.object(uintptr(t.AllocTop) * wordSize)
+	t.AllocTop += uint64(size) / wordSize
+	end := max(t.AllocEnd, min(t.AllocTop+layout.AllocationAhead/wordSize, t.AllocLimit))
+	h.allocateAt(t, Extent{uintptr(t.AllocEnd) * wordSize, uintptr(end) * wordSize})
+	t.AllocEnd = end
+	return o
+}
+
+// allocateAt zeroes memory, and counts it as the thread's.
+func (h *Heap) allocateAt(t *layout.Thread, e Extent) *layout.Object {
+	clear(h.bytes(e))
+	t.Allocated += uint64(e.size())
+	return h.object(e.Start)
 }
 
 // Retire takes away a thread's buffer.
 func (h *Heap) Retire(t *layout.Thread) {
 	t.Allocated = AllocatedBy(t)
-	t.AllocTop, t.AllocEnd = 0, 0
+	t.AllocTop, t.AllocEnd, t.AllocLimit = 0, 0, 0
 	t.AllocBuffer /= 2
 }
 
@@ -71,9 +91,7 @@ func (h *Heap) Overdraw(t *layout.Thread, size uintptr) *layout.Object {
 			return nil
 		}
 		if h.edenTop.CompareAndSwap(top, top+size) {
-			clear(h.bytes(Extent{top, top + size}))
-			t.Allocated += uint64(size)
-			return h.object(top)
+			return h.allocateAt(t, Extent{top, top + size})
 		}
 	}
 }

@@ -60,7 +60,7 @@ const PollRequested = ^uintptr(0)
 type Thread struct {
 	Limit atomic.Uintptr // the lowest usable RSP, or PollRequested
 
-	// The allocation buffer, in 8-byte words from the base, so AllocTop is the next object's Ref. It is already zeroed.
+	// The zeroed part of the allocation buffer, in 8-byte words from the base, so AllocTop is the next object's Ref.
 	AllocTop, AllocEnd uint64
 
 	LockTop      uint32 // the distance from this record to the first free LockEntry
@@ -96,6 +96,7 @@ type Thread struct {
 	Evaluate uintptr // the code of VM.Evaluate, in Go's internal convention, or zero
 
 	Allocated   uint64 // bytes of objects and buffers that the heap has given the thread
+	AllocLimit  uint64 // where its buffer ends, in words
 	AllocBuffer uint32 // the size of its next buffer
 	_           uint32
 }
@@ -199,3 +200,7 @@ func (f *ExitFrame) Argument(slot, count int) *uint64 {
 	}
 	return f.Slot(int(unsafe.Sizeof(f.FrameHeader)) + (count-1-slot)*SlotSize)
 }
+
+// AllocationAhead is how much of a buffer is zeroed at a time. Each allocation prefetches that far ahead, so that zeroing
+// finds its memory in the cache.
+const AllocationAhead = 16 << 10

@@ -1,6 +1,7 @@
 package masm
 
 import (
+
 	"cortado/backend/amd64/asm"
 	"cortado/runtime/layout"
 )
@@ -15,6 +16,7 @@ func (a *Assembler) claim(end asm.Reg, slow asm.Label) {
 	a.CMPQ(end, ThreadField(layout.ThreadAllocEnd))
 	a.JumpIf(asm.Above, slow)
 	a.MOVQ(ThreadField(layout.ThreadAllocTop), end)
+	a.PREFETCHT0(Field(end, layout.AllocationAhead))
 }
 
 // Allocate takes size zeroed bytes, a multiple of 8, and leaves their Ref in result. It writes no header.
