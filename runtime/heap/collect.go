@@ -81,6 +81,21 @@ func (h *Heap) youngPause() {
 	h.emptyEden(aged)
 	h.endPause(c)
 	h.policy.afterYoung(youngOutcome{c.Start.Add(c.Duration), c.cost, aged.size(), h.survivors.size(), promoted, h.used()})
+	h.prepareOld(promoted)
+}
+
+// prepareOld has the system supply, on another CPU, the memory that a large and growing program will promote to next.
+// Clearing new pages would take as long as the copying does.
+func (h *Heap) prepareOld(promoted uintptr) {
+	const least = 32 << 20
+	if h.old.size() < least || h.config.Workers == 1 || h.config.Stress > 0 {
+		return
+	}
+	next := Extent{alignUp(max(h.old.End, h.oldTouched), hugePage), alignUp(h.old.End+promoted+promoted/4, hugePage)}
+	if next.Start < next.End && next.End+hugePage < h.large.low {
+		h.oldTouched = next.End
+		go h.populate(next)
+	}
 }
 
 // fullPause reports whether soft references kept anything alive.
@@ -90,11 +105,15 @@ func (h *Heap) fullPause(cause Cause, softLife time.Duration, need uintptr) bool
 		defer h.verify()
 	}
 	c := h.beginPause(true, cause)
-	aged, before := h.survivors, h.old.size()
-	soft := h.collectFull(softLife, false)
+	aged, promoted := h.survivors, Extent{max(h.compacted, h.old.Start), h.old.End}
+	how := tight
+	if cause != CauseIdle && softLife >= 0 && h.used()+need < h.config.MaxSize/4*3 {
+		how = loose
+	}
+	soft, promotedLive := h.collectFull(softLife, promoted, how)
 	h.emptyEden(aged)
 	h.endPause(c)
-	h.policy.afterFull(fullOutcome{cause, c.Start.Add(c.Duration), c.cost, before, h.old.size(), h.used() + need, h.metadataUsed()})
+	h.policy.afterFull(fullOutcome{cause, c.Start.Add(c.Duration), c.cost, promoted.size(), promotedLive, h.used() + need, h.metadataUsed()})
 	keep := h.old.End
 	if cause == CauseAllocation { // the program will soon fill the old space again
 		keep += less(min(h.policy.fullAt, h.config.MaxSize-h.policy.edenSize), h.used()+need)

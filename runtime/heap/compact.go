@@ -2,10 +2,15 @@ package heap
 
 // Compaction slides the marked objects of the old and young spaces together, in order, at the start of the old space.
 // Every live word is marked, so an object's new place is its card's entry in a table plus a count of bits, and
-// headers are left alone. References are updated in place, by several threads; then runs of live words are moved.
+// headers are left alone. Several threads each update the references in a stripe, and then, in the order of the stripes,
+// move its runs of live words while those are still in the cache.
+//
+// The start of the old space stays where it is for as far as it is dense. Its few gaps get fillers, and of its objects only
+// those under dirty cards are updated.
 
 import (
 	"math/bits"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -14,7 +19,9 @@ import (
 
 const (
 	placesSize = layout.ReservationSize >> layout.CardShift * refSize
-	stripeSize = 1 << 20 // what a thread updates at a time
+	stripeSize = 256 << 10 // what a thread updates at a time
+	// stripesPerWorker is how many are worth starting another thread.
+	stripesPerWorker = 6
 )
 
 // A compaction knows where each marked object is going.
@@ -58,7 +65,10 @@ func (c *compaction) updateSlots(e Extent) {
 
 // plan fills in the places of a space's objects, which go to top onward, and returns the new top.
 func (c *compaction) plan(space Extent, top uintptr) uintptr {
-	next := refTo(top)
+	if space.size() == 0 {
+		return top
+	}
+	next := refTo(top) - layout.Ref(bits.OnesCount64(*c.marks.cell(space.Start)&(bit(space.Start)-1)))
 	for card := alignDown(space.Start, cardSize); card < space.End; card += cardSize {
 		*c.place(card) = next
 		next += layout.Ref(bits.OnesCount64(*c.marks.cell(card)))
@@ -93,6 +103,39 @@ func (c *compaction) updateStripe(e Extent) {
 	}
 }
 
+// mendStripe fills the gaps of a stripe that stays where it is, and updates its objects that start under dirty cards.
+func (c *compaction) mendStripe(e Extent) {
+	for gap := c.marks.next(clearBit, e.Start, e.End); gap < e.End; {
+		end := c.marks.next(setBit, gap, e.End)
+		c.fill(Extent{gap, end})
+		gap = c.marks.next(clearBit, end, e.End)
+	}
+	object := e.Start
+	for run := range c.cardRuns(e, layout.CardDirty, layout.CardDirty) {
+		if alignDown(run.Start, cardSize) > e.Start {
+			object = max(object, c.firstObject(run.Start))
+		}
+		for ; object < run.End; object += c.sizeOrFiller(object) {
+			if c.header(object).hasClass() && c.class(*c.header(object)).Shape != layout.ShapePrimitiveArray {
+				c.allSlots(object, c.updateSlots)
+			}
+		}
+	}
+}
+
+// denseEnd returns how far the old space stays where it is. Unless it must be tight, a large one may keep a little garbage.
+func (h *Heap) denseEnd(tight bool) uintptr {
+	const leastLoose, bytesPerDeadByte = 16 << 20, 32
+	end, dead := h.old.Start, uintptr(0)
+	for at := end; !tight && at+stripeSize < h.old.End && dead <= h.old.size()/bytesPerDeadByte; {
+		dead += stripeSize - h.marks.count(Extent{at, at + stripeSize})
+		if at += stripeSize; dead*bytesPerDeadByte+leastLoose <= at-h.old.Start && h.marks.has(at-wordSize) {
+			end = at
+		}
+	}
+	return h.marks.next(clearBit, end, h.old.End)
+}
+
 // move slides a space's live words to their places.
 func (c *compaction) move(space Extent) {
 	for start := c.marks.next(setBit, space.Start, space.End); start < space.End; {
@@ -104,21 +147,31 @@ func (c *compaction) move(space Extent) {
 	}
 }
 
-// collectFull runs a full collection, and reports whether SoftReferences kept anything. To freeze, it also moves the
-// large objects to the old space.
-func (h *Heap) collectFull(softLife time.Duration, freeze bool) (soft bool) {
+// A thoroughness says how much a full collection moves.
+type thoroughness uint8
+
+const (
+	loose    thoroughness = iota // what is worth moving
+	tight                        // all that has garbage below it
+	freezing                     // the large objects too, to the old space
+)
+
+// collectFull runs a full collection, and reports whether SoftReferences kept anything and how much of an extent lived.
+func (h *Heap) collectFull(softLife time.Duration, watched Extent, how thoroughness) (soft bool, lived uintptr) {
 	soft = h.markLive(softLife)
+	lived = h.marks.count(watched)
 	dead := h.sweepPinned()
-	h.compact(freeze)
+	h.compact(how)
 	h.tables.release()
 	h.stacks.release()
 	for i := len(h.unloaders) - 1; i >= 0 && len(dead) > 0; i-- {
 		h.unloaders[i].Unload(dead)
 	}
-	return soft
+	return soft, lived
 }
 
-func (h *Heap) compact(freeze bool) {
+func (h *Heap) compact(how thoroughness) {
+	freeze := how == freezing
 	c := &compaction{raw: h.raw, marks: h.marks, places: h.tables.at(bitmapSize), large: Extent{h.large.low, h.large.end}}
 	start := h.image.End
 	if h.config.Stress > 0 && h.old.Start == start && !freeze {
@@ -126,10 +179,10 @@ func (h *Heap) compact(freeze bool) {
 	}
 	c.fixed = refTo(h.old.Start)
 	if start == h.old.Start {
-		c.fixed = refTo(h.marks.next(clearBit, start, h.old.End))
+		c.fixed = refTo(h.denseEnd(how != loose))
 	}
-	spaces := [...]Extent{h.old, h.survivors, {h.eden.Start, h.edenTop.Load()}}
-	top := start
+	spaces := [...]Extent{{offsetOf(c.fixed), h.old.End}, h.survivors, {h.eden.Start, h.edenTop.Load()}}
+	top := start + offsetOf(c.fixed) - h.old.Start
 	for _, space := range spaces {
 		top = c.plan(space, top)
 	}
@@ -148,10 +201,8 @@ func (h *Heap) compact(freeze bool) {
 		}
 	}
 
-	h.updateAll(c, spaces[1:], large)
-	for _, space := range spaces {
-		c.move(space)
-	}
+	h.updateRoots(c)
+	h.slide(c, spaces[1:], large)
 	for _, object := range large {
 		if size := h.sizeOrFiller(object); freeze {
 			copy(h.bytes(Extent{slidTop, top}), h.bytes(Extent{object, object + size}))
@@ -164,8 +215,8 @@ func (h *Heap) compact(freeze bool) {
 	h.survivors.End = h.survivors.Start
 }
 
-// updateAll updates every reference to a marked object, and clears the weak roots that refer to others.
-func (h *Heap) updateAll(c *compaction, young []Extent, large []uintptr) {
+// updateRoots updates the references outside the spaces that are collected, and clears the weak ones to unmarked objects.
+func (h *Heap) updateRoots(c *compaction) {
 	h.VisitRoots(c.update)
 	h.visitWeakRoots(true, func(place *layout.Ref) bool {
 		if !h.marks.has(offsetOf(*place)) {
@@ -178,7 +229,10 @@ func (h *Heap) updateAll(c *compaction, young []Extent, large []uintptr) {
 	for object := range h.pinnedObjects(h.pinned.mortal()) {
 		h.allSlots(object, c.updateSlots)
 	}
+}
 
+// slide updates and moves the old and young objects, and updates the large ones.
+func (h *Heap) slide(c *compaction, young []Extent, large []uintptr) {
 	var slots []Extent
 	for _, object := range large {
 		h.allSlots(object, func(e Extent) {
@@ -187,21 +241,40 @@ func (h *Heap) updateAll(c *compaction, young []Extent, large []uintptr) {
 			}
 		})
 	}
-	stripes := append([]Extent(nil), young...)
-	for start := h.old.Start; start < h.old.End; {
-		end := h.old.End
-		if start+stripeSize+cardSize < end {
-			end = h.firstObject(start + stripeSize)
-		}
-		stripes, start = append(stripes, Extent{start, end}), end
+	dense := Extent{h.old.Start, offsetOf(c.fixed)}
+	cards := h.cards(Extent{max(dense.Start, less(dense.End, nearby)), dense.End})
+	for i := range cards {
+		cards[i] = layout.CardDirty
 	}
-	inParallel(len(stripes)+len(slots), min(h.config.Workers, 1+int(h.old.size()/stripeSize)+len(slots)), func(i int) {
-		if i < len(stripes) {
-			c.updateStripe(stripes[i])
-		} else {
-			c.updateSlots(slots[i-len(stripes)])
+	staying, stripes := h.stripesOf(dense), append(h.stripesOf(Extent{dense.End, h.old.End}), young...)
+	var moved atomic.Int64 // how many stripes have been
+	tasks := len(slots) + len(staying) + len(stripes)
+	inParallel(tasks, min(h.config.Workers, 1+tasks/stripesPerWorker), func(i int) {
+		if i < len(slots) {
+			c.updateSlots(slots[i])
+			return
 		}
+		if i -= len(slots); i < len(staying) {
+			c.mendStripe(staying[i])
+			return
+		}
+		i -= len(staying)
+		c.updateStripe(stripes[i])
+		for spins := 0; moved.Load() != int64(i); spins++ {
+			relax(spins)
+		}
+		c.move(stripes[i])
+		moved.Add(1)
 	})
+}
+
+// stripesOf cuts a part of the old space between objects.
+func (h *Heap) stripesOf(e Extent) (stripes []Extent) {
+	for e.Start+stripeSize+cardSize < e.End {
+		end := h.firstObject(e.Start + stripeSize)
+		stripes, e.Start = append(stripes, Extent{e.Start, end}), end
+	}
+	return append(stripes, e)
 }
 
 // replaceOld makes an extent the old space, with clean cards.
@@ -212,5 +285,5 @@ func (h *Heap) replaceOld(old Extent) {
 		h.poison(overlap(h.old, Extent{0, old.Start}))
 		h.poison(overlap(h.old, Extent{old.End, h.old.End}))
 	}
-	h.old, h.oldTouched = old, max(h.oldTouched, h.old.End)
+	h.old, h.compacted, h.oldTouched = old, old.End, max(h.oldTouched, h.old.End)
 }

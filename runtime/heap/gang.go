@@ -46,12 +46,15 @@ func (s *stack) pushRun(e Extent) {
 	}
 }
 
-// splitRun returns the first slots of a run, and pushes the rest.
+// splitRun returns the first slots of a run, and pushes the rest in halves, so that there is some to offer and some to keep.
 func (s *stack) splitRun(t task) Extent {
-	start := uintptr(t) & (1<<taskCountShift - 1)
-	end := start + uintptr(t>>taskCountShift)*refSize
-	s.pushRun(Extent{start + runStep, end})
-	return Extent{start, min(end, start+runStep)}
+	e := Extent{Start: uintptr(t) & (1<<taskCountShift - 1)}
+	for e.End = e.Start + uintptr(t>>taskCountShift)*refSize; e.size() > runStep; {
+		middle := e.Start + alignUp(e.size()/2, runStep)
+		s.pushRun(Extent{middle, e.End})
+		e.End = middle
+	}
+	return e
 }
 
 // A worker is one thread's part in tracing the heap.
@@ -76,8 +79,8 @@ type gang struct {
 }
 
 const (
-	batchSteps  = 256
-	soloBatches = 48  // about the time that it takes to wake a thread, several times over
+	batchSteps  = 512
+	soloBatches = 24  // about the time that it takes to wake a thread, several times over
 	mostOffered = 512 // tasks at once
 )
 

@@ -24,6 +24,7 @@ type Heap struct {
 	pinned         pinnedSpace
 	imageMetadata  uintptr
 	image, old     Extent
+	compacted      uintptr // where the old space ended after the last full collection
 	oldTouched     uintptr // where the old space ended at its longest, unless that has been given back
 	large          largeSpace
 	survivorSpaces [2]uintptr // where each starts

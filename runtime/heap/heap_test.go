@@ -156,6 +156,48 @@ func TestRandomGraphsSurvive(t *testing.T) {
 	}
 }
 
+// A large old space with few gaps stays where it is, while what it refers to moves.
+func TestDenseOldSpaceKeepsItsReferences(t *testing.T) {
+	const count, megabyte = 1_500_000, 1 << 20
+	for _, workers := range [...]int{1, 4} {
+		w := newWorld(t, Config{MaxSize: 512 << 20, Workers: workers})
+		w.roots[0] = w.newArray(w.array, count).Ref()
+		want := make([]int64, count) // the ID of each node's left child
+		for i := range count {
+			n := w.newNode(i)
+			w.root(0).SetAt(i, n)
+		}
+		w.full()
+		random := rand.New(rand.NewPCG(3, 4))
+		for round := range 4 {
+			for range count / 400 {
+				i, id := random.IntN(count), 1+random.IntN(count)
+				child := w.newNode(id)
+				if w.root(0).SetAt(random.IntN(count), nil); w.root(0).At(i) == nil {
+					continue
+				}
+				if near := w.root(0).At(min(i+random.IntN(3000), count-1)); round%2 == 1 && near != nil {
+					child = near
+				}
+				nodeLeft.Set(w.root(0).At(i), child)
+				want[i] = nodeID.Get(child)
+			}
+			w.full()
+			w.verify()
+			for i := range count {
+				if n := w.root(0).At(i); n != nil && (nodeID.Get(n) != int64(i) || want[i] != 0 && nodeID.Get(nodeLeft.Get(n)) != want[i]) {
+					t.Fatalf("round %d: node %d has changed", round, i)
+				}
+			}
+		}
+		loose := w.old.size()
+		w.collect(Request{Cause: CauseLastResort})
+		if kept := loose - w.old.size(); kept == 0 || kept > 2*megabyte {
+			t.Errorf("%d bytes of garbage were kept in %d", kept, loose)
+		}
+	}
+}
+
 func TestStressMovesEverything(t *testing.T) {
 	w := newWorld(t, Config{MaxSize: 64 << 20, Stress: 50})
 	newGraph(w).run(3, 1000)

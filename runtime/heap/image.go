@@ -22,7 +22,7 @@ func (i Image) Extents() []Extent {
 // Freeze collects, as Collect does, and makes all that lives an image: objects that never move or die, and whose
 // pages a collection touches only where the program has stored a reference. The heap remains usable.
 func (h *Heap) Freeze() Image {
-	h.collectFull(h.softLife(), true)
+	h.collectFull(h.softLife(), Extent{}, freezing)
 	objectsEnd := alignUp(h.old.End, layout.PageSize)
 	h.fill(Extent{h.old.End, objectsEnd})
 	pinnedEnd := alignUp(h.pinned.top+2*pinnedBlockSize, cardSize)

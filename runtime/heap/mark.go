@@ -2,10 +2,11 @@ package heap
 
 // Marking sets the bit of each reachable object's first word, and pushes the object. Doing that task sets the bits of
 // its other words, unless it is pinned or large, and marks what it refers to. Null and the image are marked from
-// the start.
+// the start. Two workers may both do an object, which is harmless. An object that may refer to one far ahead of it
+// gets a dirty card, for the sake of a compaction that leaves it in place.
 
 import (
-	"math/bits"
+	"slices"
 	"time"
 
 	"cortado/runtime/layout"
@@ -15,12 +16,11 @@ import (
 type marker struct {
 	raw
 	stack
-	marks  bitmap
-	shared bool
-	full   *marking
-	found  []layout.Ref // References whose referents have not been traced
-	soft   bool         // it has kept a referent because of a SoftReference
-	_      [64]byte     // keeps workers off each other's cache lines
+	markCache
+	full  *marking
+	found []layout.Ref // References whose referents have not been traced
+	soft  bool         // it has kept a referent because of a SoftReference
+	_     [64]byte     // keeps workers off each other's cache lines
 }
 
 // A marking is the first phase of a full collection.
@@ -33,57 +33,57 @@ type marking struct {
 
 func (k *marker) tasks() *stack { return &k.stack }
 
-// markBatch is how many objects' headers are loaded together, so that their cache misses overlap.
-const markBatch = 16
+// markPlain does up to limit tasks, for as long as each is a run, or a small instance or array whose class is marked. It
+// returns what is left of the limit.
+//
+//go:noescape
+func markPlain(k *marker, limit int) (left int)
 
 func (k *marker) work(steps int, shared bool) {
 	k.shared = shared
-	var objects [markBatch]uintptr
-	var headers [markBatch]header
-	for steps > 0 && k.top != k.bottom {
-		n := 0
-		for ; n < markBatch && k.top != k.bottom && !k.at(k.top-taskSize).isRun(); n++ {
-			objects[n] = uintptr(k.pop())
-			headers[n] = *k.header(objects[n])
-		}
-		if steps -= n; n == 0 {
-			k.markSlots(k.splitRun(k.pop()))
-			steps -= runCost
-		}
-		k.visit(objects[:n], &headers)
+	for steps = markPlain(k, steps); steps > 0 && k.top != k.bottom; steps = markPlain(k, steps-1) {
+		k.visit(uintptr(k.pop()))
+	}
+	k.flush()
+}
+
+// visit does an object of any shape and size.
+func (k *marker) visit(object uintptr) {
+	c := k.class(*k.header(object))
+	if k.mark(c.Mirror); !k.marks.has(offsetOf(c.Mirror)) {
+		k.flush() // since markPlain looks for it in the bitmap
+	}
+	if size := k.size(object, c); size < largeSize && object >= objectsStart {
+		k.markWords(Extent{object, object + size})
+		*k.card(object) = layout.CardDirty
+	}
+	if c.Shape != layout.ShapePrimitiveArray {
+		k.markAny(object, c)
 	}
 }
 
-func (k *marker) visit(objects []uintptr, headers *[markBatch]header) {
-	m, marks, shared := k.raw, k.marks, k.shared
-	for i := len(objects) - 1; i >= 0; i-- {
-		object, c := objects[i], m.class(headers[i%markBatch])
-		if !marks.has(offsetOf(c.Mirror)) {
-			k.mark(c.Mirror)
+func (k *marker) markWords(e Extent) {
+	for at := e.Start; at < e.End; at = at&^(cardSize-1) + cardSize {
+		l := k.line(at)
+		if !l.holds(at) {
+			k.load(l, at)
 		}
-		size := m.size(object, c)
-		if words := size / wordSize; object/wordSize&63+words < 64 {
-			marks.or(object, bit(object)<<(words&63)-bit(object), shared)
-		} else if size < largeSize && object >= objectsStart {
-			marks.set(Extent{object, object + size}, shared)
-		}
-		if !isPlain(c) {
-			if c.Shape != layout.ShapePrimitiveArray {
-				k.markAny(object, c)
-			}
-			continue
-		}
-		for refs := c.RefMap; refs != 0; refs &= refs - 1 {
-			if target := offsetOf(*m.slot(object + uintptr(bits.TrailingZeros64(refs))*refSize)); marks.claim(target, shared) {
-				k.push(task(target))
-			}
-		}
+		l.bits |= bitsOf(Extent{at, e.End})
 	}
 }
 
 func (k *marker) mark(r layout.Ref) {
-	if k.marks.claim(offsetOf(r), k.shared) {
-		k.push(task(offsetOf(r)))
+	object := offsetOf(r)
+	l := k.line(object)
+	if !l.holds(object) {
+		if k.marks.has(object) {
+			return
+		}
+		k.load(l, object)
+	}
+	if l.bits&bit(object) == 0 {
+		l.bits |= bit(object)
+		k.push(task(object))
 	}
 }
 
@@ -94,9 +94,7 @@ func (k *marker) markSlots(e Extent) {
 	}
 	for at := e.End; at > e.Start; {
 		at -= refSize
-		if target := offsetOf(*k.slot(at)); k.marks.claim(target, k.shared) {
-			k.push(task(target))
-		}
+		k.mark(*k.slot(at))
 	}
 }
 
@@ -149,11 +147,12 @@ func (k *marker) visitReferent(object uintptr, c *layout.Class) {
 func (h *Heap) markLive(softLife time.Duration) (soft bool) {
 	f := &marking{Heap: h, markers: make([]marker, h.config.Workers), softLife: softLife}
 	for i := range f.markers {
-		f.markers[i] = marker{raw: h.raw, stack: h.stack(i), marks: h.marks, full: f}
+		f.markers[i] = marker{raw: h.raw, stack: h.stack(i), markCache: markCache{marks: h.marks}, full: f}
+		f.markers[i].flush()
 		f.gang.workers = append(f.gang.workers, &f.markers[i])
 	}
 	for _, e := range [...]Extent{{0, wordSize}, h.pinned.frozen(), h.image} {
-		h.marks.set(e, false)
+		h.marks.set(e)
 	}
 	first := &f.markers[0]
 	h.imageSlots(first.markSlots)
@@ -183,10 +182,15 @@ func (f *marking) keep(place *layout.Ref) {
 }
 
 func (f *marking) trace(found []layout.Ref) []layout.Ref {
+	f.markers[0].flush()
 	f.gang.finish()
 	for i := range f.markers {
 		k := &f.markers[i]
 		found, k.found = append(found, k.found...), k.found[:0]
+	}
+	if f.gang.shared {
+		slices.Sort(found)
+		found = slices.Compact(found)
 	}
 	return found
 }

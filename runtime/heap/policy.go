@@ -12,7 +12,6 @@ type policy struct {
 
 	lasting    float64 // the share of young survivors that survive again
 	lastingOld float64 // the share of what was promoted that the last full collection found alive
-	promoted   uintptr // since then
 
 	leastFullAt, fullAt uintptr // the size of the heap, without the young space, that starts a full collection
 	metadataUsed        uintptr // after the last full collection
@@ -89,7 +88,6 @@ type youngOutcome struct {
 }
 
 func (p *policy) afterYoung(o youngOutcome) {
-	p.promoted += o.promoted
 	if p.tenure == 1 && o.aged > 0 {
 		p.lasting = min(float64(o.promoted)/float64(o.aged), 1)
 	}
@@ -125,12 +123,20 @@ func (s *pauses) mean() time.Duration { return s.total / time.Duration(max(s.cou
 func (p *policy) weighEden(overhead float64, used uintptr) {
 	price := pricePerMB * time.Duration(p.edenSize>>20) * baseFootprint / time.Duration(baseFootprint+used)
 	earned := p.atThisSize.avoidable > price || p.atThisSize.count >= patientPauses
-	switch {
-	case overhead > leastOverhead && earned && !p.wouldOnlyLengthenPauses():
-		p.resizeEden(min(2*p.edenSize-smallPages, max(p.edenSize, edenPerLiveByte*(baseFootprint+used))))
-	case overhead < leastOverhead/8:
+	switch lasting := p.lastingPause(); {
+	case overhead < leastOverhead/8 || lasting > 2*longPause:
 		p.resizeEden(max(smallestEden, alignDown(p.edenSize/2, hugePage)+smallPages))
+	case overhead > leastOverhead && earned && lasting < longPause*2/3 && !p.wouldOnlyLengthenPauses():
+		p.resizeEden(min(2*p.edenSize-smallPages, max(p.edenSize, edenPerLiveByte*(baseFootprint+used))))
 	}
+}
+
+// lastingPause estimates the part of a pause that goes on objects that last, which grows with eden and gains nothing by it.
+func (p *policy) lastingPause() time.Duration {
+	if now := &p.atThisSize; now.copied > uintptr(now.count)*smallestEden/8 {
+		return time.Duration(float64(now.mean()) * min(p.lasting, p.lastingOld))
+	}
+	return 0
 }
 
 // wouldOnlyLengthenPauses reports whether pauses are long and grow with eden, although little survives.
@@ -157,22 +163,22 @@ func (p *policy) chooseTenure(o youngOutcome) {
 
 // A fullOutcome is what a full collection did, in bytes.
 type fullOutcome struct {
-	cause         Cause
-	end           time.Time
-	pause         time.Duration
-	before, after uintptr // in the old space
-	live          uintptr
-	metadata      uintptr
+	cause        Cause
+	end          time.Time
+	pause        time.Duration
+	promoted     uintptr // since the full collection before
+	promotedLive uintptr
+	live         uintptr
+	metadata     uintptr
 }
 
 func (p *policy) afterFull(o fullOutcome) {
 	overhead := float64(o.pause) / float64(o.end.Sub(p.lastFull))
 	growth := min(0.4+12*overhead, 3)
 	p.fullAt = max(p.leastFullAt, o.live+uintptr(float64(o.live)*growth))
-	if p.promoted > smallestEden {
-		p.lastingOld = 1 - min(float64(less(o.before, o.after))/float64(p.promoted), 1)
+	if o.promoted > smallestEden {
+		p.lastingOld = float64(o.promotedLive) / float64(o.promoted)
 	}
-	p.promoted = 0
 	p.metadataUsed, p.lastFull = o.metadata, o.end
 	if p.settled = 0; o.cause == CauseIdle {
 		p.settled = o.live

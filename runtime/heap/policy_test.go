@@ -54,6 +54,15 @@ func TestEdenGrowsOnlyWhenThatHelps(t *testing.T) {
 	}
 }
 
+func TestEdenShrinksWhenLastingObjectsMakePausesLong(t *testing.T) {
+	p := newPolicy(Config{MaxSize: 4 << 30})
+	p.resizeEden(256<<20 + smallPages)
+	l := load{func(eden uintptr) uintptr { return eden / 8 }, true}
+	if l.run(&p, 5*time.Second); time.Duration(l.survivors(p.edenSize)) > 2*longPause {
+		t.Errorf("eden has %d MB", p.edenSize>>20)
+	}
+}
+
 func TestLastingObjectsArePromotedAtOnce(t *testing.T) {
 	p := newPolicy(Config{MaxSize: 4 << 30})
 	load{func(eden uintptr) uintptr { return eden / 4 }, true}.run(&p, 6*time.Millisecond)

@@ -142,6 +142,9 @@ func (m raw) release(e Extent) {
 	}
 }
 
+// populate gets an extent's pages before they are used. It changes no byte.
+func (m raw) populate(e Extent) { _ = unix.Madvise(m.bytes(e), unix.MADV_POPULATE_WRITE) } // only advice
+
 // preferHugePages asks for pages that cost fewer faults and translations.
 func (m raw) preferHugePages(e Extent) {
 	if e.Start < e.End {

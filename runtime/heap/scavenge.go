@@ -36,6 +36,7 @@ const (
 const (
 	classShape, classInstanceSize   = layout.ClassShape, layout.ClassInstanceSize
 	classRefMap, classElementShift  = unsafe.Offsetof(layout.Class{}.RefMap), layout.ClassElementShift
+	classMirror                     = layout.ClassMirror
 	shapeInstance, shapeRefArray    = layout.ShapeInstance, layout.ShapeRefArray
 	arrayLength, arrayElements      = layout.ArrayLength, layout.ArrayElements
 	cardTable, cardShift, cardDirty = layout.CardTableStart, layout.CardShift, layout.CardDirty

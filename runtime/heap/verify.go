@@ -84,7 +84,7 @@ func (v *verifier) check(r layout.Ref, slot uintptr) {
 	if class := uintptr(uint32(w)); w.isForwarded() || !metadata.has(class) && !archive.has(class) || v.class(w).Shape > layout.ShapePhantom {
 		v.fail(r, slot, fmt.Sprintf("has the header %#x", w))
 	}
-	v.marks.claim(object, false)
+	*v.marks.cell(object) |= bit(object)
 	v.push(task(object))
 }
 
