@@ -14,6 +14,7 @@ func coarsenLocks(f *Func, _ *Options) {
 				exit.Remove()
 				v.Remove()
 				exit, removed = nil, true
+			case v.Op == OpCheckpoint: // no later pass makes a guard from one
 			case v.State != nil || v.Is(FlagOrdered):
 				exit = nil
 			}
