@@ -12,9 +12,14 @@ const ownableClass = "java/util/concurrent/locks/AbstractOwnableSynchronizer"
 
 var ownableOwner = RefField{Class: ownableClass, Name: "exclusiveOwnerThread"}
 
+func isOwnable(o *layout.Object) bool {
+	base := o.Class().Display[1].Get()
+	return base != nil && base.Name.Get().String() == ownableClass
+}
+
 // SynchronizerOwner returns the java.lang.Thread that owns o, if that is a lock of java.util.concurrent.
 func (t *Thread) SynchronizerOwner(o *layout.Object) *layout.Object {
-	if base := o.Class().Display[1].Get(); base != nil && base.Name.Get().String() == ownableClass {
+	if isOwnable(o) {
 		return ownableOwner.Get(t, o)
 	}
 	return nil

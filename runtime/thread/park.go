@@ -9,8 +9,10 @@ import (
 type parker struct {
 	signals  atomic.Uint32
 	sleeping atomic.Bool
+	waiting  atomic.Bool // sleeping or watching
 	permit   atomic.Bool // of LockSupport
 	patience
+	lingering
 }
 
 // Wake makes the thread look again at what it is waiting for. Any goroutine may call it.
@@ -33,13 +35,15 @@ func (t *Thread) await(timeout time.Duration, ready func() bool) {
 		}
 		start := time.Now()
 		t.release()
-		if !t.watchFor(signals, start, left) {
+		t.waiting.Store(true)
+		if !t.watchFor(func() bool { return t.signals.Load() != signals }, start, min(left, t.watch)) {
 			t.sleeping.Store(true)
 			if t.signals.Load() == signals {
 				futexWait(&t.signals, signals, left)
 			}
 			t.sleeping.Store(false)
 		}
+		t.waiting.Store(false)
 		waited := time.Since(start)
 		t.learn(waited)
 		t.hold()
@@ -56,7 +60,11 @@ func (t *Thread) Park(timeout time.Duration) {
 	}
 	t.WaitedCount.Add(1)
 	t.setStatus(statusParked.timedUnless(timeout))
+	forLock, start := timeout == forever && t.parksForLock(), time.Now()
 	t.await(timeout, func() bool { return t.permit.Load() || t.disturbed() })
+	if forLock {
+		t.linger(start)
+	}
 	t.permit.Store(false)
 	t.setStatus(StatusRunnable)
 }

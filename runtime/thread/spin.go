@@ -22,15 +22,15 @@ const (
 	pausesPerYield = 16
 )
 
-// watchFor reports whether the signals changed before it was time to sleep.
-func (p *parker) watchFor(signals uint32, start time.Time, limit time.Duration) bool {
+// watchFor reports whether something happened before it was time to sleep.
+func (p *patience) watchFor(happened func() bool, start time.Time, limit time.Duration) bool {
 	if p.rest > 0 {
 		p.rest--
 		return false
 	}
-	for elapsed := time.Duration(0); elapsed < min(p.watch, limit); {
+	for elapsed := time.Duration(0); elapsed < limit; {
 		for range pausesPerYield {
-			if pause(); p.signals.Load() != signals {
+			if pause(); happened() {
 				return true
 			}
 		}
@@ -43,7 +43,7 @@ func (p *parker) watchFor(signals uint32, start time.Time, limit time.Duration) 
 			p.shame = max(p.shame-1, 0)
 		}
 	}
-	return p.signals.Load() != signals
+	return happened()
 }
 
 // learn takes note of how long a wait was.

@@ -110,7 +110,7 @@ func unpark(t *thread.Thread, o *layout.Object) {
 		return
 	}
 	if target := t.Find(o); target != nil {
-		target.Unpark()
+		target.UnparkBy(t)
 	}
 }
 
