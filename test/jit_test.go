@@ -35,6 +35,13 @@ func TestCompilerPolicy(t *testing.T) {
 			u.Error(output)
 		}
 	})
+	u.try("eviction spares what is still called", func(u *user) {
+		output := u.java(printing + "-XX:CompileThreshold=20 -XX:ReservedCodeCacheSize=64k -XX:CompileCommand=compileonly,Phases*::* " +
+			"-XX:CompileCommand=exclude,Phases::main Phases")
+		if strings.Count(output, "evicted") < 200 || strings.Count(output, "Phases::steady") != 1 || !strings.HasSuffix(output, "sum 936000\n") {
+			u.Error(output)
+		}
+	})
 	u.try("frames deoptimise anywhere", func(u *user) {
 		u.expect("-Xbatch -XX:CompileThreshold=20 -XX:+StressDeopt -Dlinger=300 Sums", usualSum)
 	})

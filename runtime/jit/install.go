@@ -15,7 +15,7 @@ func (j *JIT) install(t *thread.Thread, u *unit, q *inquiry, number uint32) (*la
 	}
 	code, err := j.tryInstall(u, q, number)
 	if err == errFull { //nolint:errorlint // it is not wrapped
-		t.StopTheWorld(j.sweep)
+		t.StopTheWorld(j.makeRoom)
 		code, err = j.tryInstall(u, q, number)
 	}
 	return code, err
@@ -152,6 +152,13 @@ func (j *JIT) retire(code *layout.Code, why string) bool {
 	if code.State != layout.CodeInUse {
 		return false
 	}
+	j.uninstall(code, why)
+	j.reprofile(task{code.Method.Get(), int(code.Loop)})
+	return true
+}
+
+// uninstall is retire for code that is in use and has done nothing wrong.
+func (j *JIT) uninstall(code *layout.Code, why string) {
 	code.State = layout.CodeRetired
 	m := code.Method.Get()
 	if code.Loop == layout.NoLoop {
@@ -167,9 +174,7 @@ func (j *JIT) retire(code *layout.Code, why string) bool {
 	if j.warm != nil {
 		j.warm.retired[code.Number] = true
 	}
-	j.reprofile(task{m, int(code.Loop)})
 	j.report.retired(code, why)
-	return true
 }
 
 // invalidate makes code unreachable, by new frames and by those that are in it. The world is stopped.

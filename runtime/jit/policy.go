@@ -103,6 +103,7 @@ func (j *JIT) serveCounterOverflow(t *thread.Thread, frame *layout.ExitFrame) {
 			j.request(t, whole)
 		}
 	}
+	j.reconnect(m)
 	t.Dispatch(frame, m)
 }
 

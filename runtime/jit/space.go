@@ -68,23 +68,65 @@ func (s *space) keepOnly(used []block) {
 	*s.top = end - s.start
 }
 
-// sweep frees the code that can no longer run. If what is in use fills more than half of the cache, it first evicts
-// the older part of that; a method that is still hot is compiled again. The world is stopped.
-func (j *JIT) sweep() {
+// running returns the code that frames are in. The world is stopped.
+func (j *JIT) running() map[*layout.Code]bool {
 	running := map[*layout.Code]bool{}
 	for _, a := range j.compiledFrames {
 		running[a.Code] = true
 	}
-	var code, tables []block
+	for c := j.vm.Globals.CodeCache.All.Get(); c != nil; c = c.Next.Get() {
+		if c.Frozen.Load() > 0 && !c.Method.Get().Holder.Get().Is(layout.ClassDead) {
+			running[c] = true
+		}
+	}
+	return running
+}
+
+// makeRoom evicts what does not fit in half of the cache, and sweeps. It keeps first the methods that have been called
+// since it last ran, then the rest. To see which are called, it sends the next call of each to the interpreter's entry,
+// whose counter brings it back. The world is stopped.
+func (j *JIT) makeRoom() {
+	running := j.running()
+	var called, rest []*layout.Code
+	for c := j.vm.Globals.CodeCache.All.Get(); c != nil; c = c.Next.Get() {
+		switch m := c.Method.Get(); {
+		case c.State != layout.CodeInUse:
+		case running[c] || m.EntryPoint() == c.Start:
+			called = append(called, c)
+		default:
+			rest = append(rest, c)
+		}
+	}
+	slices.Reverse(called) // an old method that is still called has proved more than a new one
 	var kept uint32
+	for _, c := range append(called, rest...) {
+		m := c.Method.Get()
+		if kept += max(c.Size, c.TablesSize); kept > j.code.size/2 && !running[c] {
+			j.uninstall(c, "evicted")
+			j.arm(m, j.policy.calls, j.policy.backEdges)
+		} else if c.Loop == layout.NoLoop {
+			m.Profile.Get().OverflowAfterCalls(1)
+			m.SetEntryPoint(j.interpreter.EntryOf(m))
+		}
+	}
+	j.sweep()
+}
+
+// reconnect lets calls of m reach its code again after makeRoom.
+func (j *JIT) reconnect(m *layout.Method) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if code := m.Code.Get(); code != nil {
+		m.SetEntryPoint(code.Start)
+	}
+}
+
+// sweep frees the code that can no longer run. The world is stopped.
+func (j *JIT) sweep() {
+	running := j.running()
+	var code, tables []block
 	link := &j.vm.Globals.CodeCache.All
 	for c := link.Get(); c != nil; c = c.Next.Get() {
-		running[c] = running[c] || c.Frozen.Load() > 0 && !c.Method.Get().Holder.Get().Is(layout.ClassDead)
-		if c.State == layout.CodeInUse && !running[c] {
-			if kept += max(c.Size, c.TablesSize); kept > j.code.size/2 {
-				j.retire(c, "evicted")
-			}
-		}
 		if c.State == layout.CodeInUse || running[c] {
 			code, tables = append(code, block{uint32(c.Start), c.Size}), append(tables, block{idOf(c), c.TablesSize})
 			link = &c.Next
