@@ -118,14 +118,19 @@ func (b *bridge) bind(t *thread.Thread, m *layout.Method, function libc.Address)
 }
 
 func (b *bridge) stubFor(t *thread.Thread, m *layout.Method) layout.CodeOffset {
-	const largestStub = 16 << 10
 	shape := foreign.ShapeOf(m)
+	return b.stub(t, fmt.Sprint(shape), func(a *masm.Assembler) { foreign.Method(a, shape) })
+}
+
+// stub returns the code that emit writes, which is the same whenever the key is.
+func (b *bridge) stub(t *thread.Thread, key string, emit func(*masm.Assembler)) layout.CodeOffset {
+	const largestStub = 16 << 10
 	b.mu.Lock()
-	entry, ok := b.stubs[shape]
+	entry, ok := b.stubs[key]
 	if !ok && b.stubsEnd+largestStub <= layout.CompiledStart {
 		a := masm.New(b.features, masm.Installed{Globals: b.vm.Globals})
-		foreign.Method(a, shape)
-		entry, b.stubs[shape] = b.stubsEnd, b.stubsEnd
+		emit(a)
+		entry, b.stubs[key] = b.stubsEnd, b.stubsEnd
 		size := len(a.Install(b.vm.Memory, entry, layout.CompiledStart).Bytes)
 		b.stubsEnd += layout.CodeOffset(size+stubAlignment-1) &^ (stubAlignment - 1)
 	}

@@ -6,6 +6,7 @@
 package jni
 
 import (
+	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -27,16 +28,18 @@ type bridge struct {
 	vm       *thread.VM
 	features masm.Features
 	key      uint32 // of pthread_getspecific, for the JNIEnv
+	exitKey  uint32 // whose destructor detaches a thread that an upcall has attached
 	shared   *sharedTables
 	inGo     [numFunctions]function
 	hook     *layout.Method // calls any C function of two arguments as a native method
 
 	knowsEncoding  atomic.Bool // libjava.so has been told it
 	globals, weaks referenceTable
+	upcall         atomic.Pointer[Upcall]
 	threads        sync.Map // from the address of a JNIEnv to its *thread.Thread
 
 	mu        sync.Mutex
-	stubs     map[foreign.Shape]layout.CodeOffset
+	stubs     map[string]layout.CodeOffset
 	stubsEnd  layout.CodeOffset
 	bound     uint32 // how many of sharedTables.targets are in use
 	libraries []string
@@ -92,7 +95,7 @@ var (
 func newBridge(t *thread.Thread) (b *bridge, err error) {
 	b = &bridge{
 		vm: t.VM, features: masm.HostFeatures(t.VM.Options.Int(options.UseAVX)), inGo: goFunctions(),
-		stubs: map[foreign.Shape]layout.CodeOffset{}, stubsEnd: layout.ForeignStart,
+		stubs: map[string]layout.CodeOffset{}, stubsEnd: layout.ForeignStart,
 	}
 	if b.shared, err = reserve[sharedTables](); err != nil {
 		return nil, err
@@ -102,8 +105,8 @@ func newBridge(t *thread.Thread) (b *bridge, err error) {
 			return nil, err
 		}
 	}
-	if errno := int32(keyCreate.Call(uintptr(unsafe.Pointer(&b.key)), 0)); errno != 0 {
-		return nil, unix.Errno(errno)
+	if err := errors.Join(newKey(&b.key, 0), newKey(&b.exitKey, purego.NewCallback(b.detachAtExit))); err != nil {
+		return nil, err
 	}
 	forward, err := b.generate()
 	if err != nil {
@@ -114,6 +117,13 @@ func newBridge(t *thread.Thread) (b *bridge, err error) {
 	t.VM.Heap.AddWeakRoots(b)
 	b.defineHook(t, forward)
 	return b, b.provideLibJVM(t)
+}
+
+func newKey(key *uint32, destructor uintptr) error {
+	if errno := int32(keyCreate.Call(uintptr(unsafe.Pointer(key)), destructor)); errno != 0 {
+		return unix.Errno(errno)
+	}
+	return nil
 }
 
 // generate makes the function tables and installs the fault handler. It returns the body of the hook.

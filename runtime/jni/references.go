@@ -60,6 +60,7 @@ func (b *bridge) ensureEnv(t *thread.Thread) *env {
 	setSpecific.Call(uintptr(b.key), t.Record.JNIEnv)
 	t.Closing = func() {
 		setSpecific.Call(uintptr(b.key), 0)
+		setSpecific.Call(uintptr(b.exitKey), 0)
 		b.threads.Delete(addressOf(e))
 		_ = unix.MunmapPtr(unsafe.Pointer(e), unsafe.Sizeof(*e)) // our own mapping
 	}

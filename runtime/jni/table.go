@@ -33,7 +33,8 @@ const (
 	getCreatedJavaVMs  = invocationTable + 8
 	missingFromLibJVM  = invocationTable + 9
 	isStaticallyLinked = invocationTable + 10
-	numFunctions       = invocationTable + 11
+	runUpcall          = invocationTable + 11
+	numFunctions       = invocationTable + 12
 	resultKindsOfCalls = 10 // Object, the primitives and void
 )
 
@@ -127,6 +128,7 @@ func goFunctions() [numFunctions]function {
 		invocationTable + 6: {run: call.getEnv},
 		invocationTable + 7: {run: func(c call) thread.Value { return c.attach(true) }},
 		getCreatedJavaVMs:   {run: call.getCreatedJavaVMs},
+		runUpcall:           {run: call.runUpcall},
 		isStaticallyLinked:  {run: func(call) thread.Value { return thread.Bool(false) }},
 		missingFromLibJVM:   {run: func(c call) thread.Value { return c.abort("a library called a function of HotSpot's own") }},
 	}

@@ -84,19 +84,27 @@ func (c call) attach(daemon bool) thread.Value {
 		if given := libc.Pointer[attachArguments](c.address(1)); given != nil && c.isSupported(given.version) {
 			arguments = *given
 		}
-		t, err := c.vm.NewThread(0)
-		if err != nil {
-			return statusNoMemory
-		}
-		if t.Run(func() {
-			c.env = c.ensureEnv(t)
-			t.AttachTo(t.Handle(c.resolve(arguments.group)), arguments.name.String(), daemon)
-		}) != nil {
-			t.Close()
-			return statusError
+		if status := c.adopt(arguments, daemon); status != statusOK {
+			return status
 		}
 	}
 	*libc.Pointer[libc.Address](c.address(0)) = addressOf(c.env)
+	return statusOK
+}
+
+// adopt makes a Java thread of the one that C has made, and sets the call's thread and JNIEnv.
+func (c *call) adopt(arguments attachArguments, daemon bool) thread.Value {
+	t, err := c.vm.NewThread(0)
+	if err != nil {
+		return statusNoMemory
+	}
+	if t.Run(func() {
+		c.t, c.env = t, c.ensureEnv(t)
+		t.AttachTo(t.Handle(c.resolve(arguments.group)), arguments.name.String(), daemon)
+	}) != nil {
+		t.Close()
+		return statusError
+	}
 	return statusOK
 }
 

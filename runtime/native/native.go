@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"cortado/runtime/jni"
 	"cortado/runtime/layout"
-	"cortado/runtime/native/foreign"
 	"cortado/runtime/release"
 	"cortado/runtime/thread"
 )
@@ -55,8 +55,9 @@ func serve(t *thread.Thread, frame *layout.ExitFrame) {
 		t.EnterMonitor(lock.Get())
 		defer func() { t.ExitMonitor(lock.Get()) }()
 	}
-	if m.Is(layout.MethodPolymorphic) { // the other linkers are generated code
-		frame.Registers[layout.ResultRegister] = uint64(foreign.LinkToNative(t, m, a))
+	if m.Is(layout.MethodPolymorphic) { // linkToNative, on a thread's first downcall
+		jni.PrepareThread(t)
+		t.Dispatch(frame, m)
 		return
 	}
 	if m.Native == 0 && m.Holder.Get().Loader.Get().IsJDK() {

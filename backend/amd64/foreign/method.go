@@ -44,11 +44,6 @@ type argument struct {
 // Method emits the entry of the native methods of a shape. It falls back on layout.ServiceNative if the thread has no JNIEnv.
 func Method(a *masm.Assembler, shape Shape) {
 	g := generator{a}
-	g.Poll(g.Cold(func() { g.JumpExternal(g.Linker.Exit(layout.ServiceEntryPoll)) }))
-	g.MOVQ(envRegister, masm.ThreadField(layout.ThreadJNIEnv))
-	g.TESTQ(envRegister, envRegister)
-	g.JumpIf(asm.Zero, g.Cold(func() { g.JumpExternal(g.Linker.Exit(layout.ServiceNative)) }))
-
 	arguments := g.enter(shape)
 	if shape.Synchronized {
 		g.lock(shape)
@@ -61,7 +56,11 @@ func Method(a *masm.Assembler, shape Shape) {
 	g.release(masm.Thread)
 	g.CallIndirect(at(rax, 0))
 	g.takeResult(shape.Result)
+	g.leave(shape)
+}
 
+// leave ends the local references and the frame, and returns keptResult or throws the pending exception.
+func (g generator) leave(shape Shape) {
 	g.MOVQ(at(envRegister, layout.JNIEnvTop), localsRegister)
 	if shape.Synchronized {
 		g.Unlock(rsi, rdi)
@@ -81,9 +80,13 @@ func savedRegister(r asm.Reg) asm.Mem {
 	return asm.At(rbp, int32(unsafe.Offsetof(layout.ExitFrame{}.Registers))+int32(r)*layout.SlotSize-int32(layout.ExitFrameSize))
 }
 
-// enter builds an exit frame with the method and its arguments, begins its local references, and returns where the
+// enter polls, builds an exit frame with the method and its arguments, begins its local references, and returns where the
 // parameters are.
 func (g generator) enter(shape Shape) (arguments []argument) {
+	g.Poll(g.Cold(func() { g.JumpExternal(g.Linker.Exit(layout.ServiceEntryPoll)) }))
+	g.MOVQ(envRegister, masm.ThreadField(layout.ThreadJNIEnv))
+	g.TESTQ(envRegister, envRegister)
+	g.JumpIf(asm.Zero, g.Cold(func() { g.JumpExternal(g.Linker.Exit(layout.ServiceNative)) }))
 	g.EnterFrame()
 	g.PUSHQ(asm.Imm(layout.ServiceNative))
 	g.LEAQ(rsp, asm.At(rbp, -int32(layout.ExitFrameSize)-int32(len(shape.Parameters))*layout.SlotSize))
@@ -179,8 +182,8 @@ func (g generator) loadArgument(to asm.Reg, a argument) {
 	g.Emit(asm.NotZero.MoveQ(), to, asm.R11)
 }
 
-// takeResult takes hold of the VM again, and leaves the result in keptResult as Java has it.
-func (g generator) takeResult(kind bytecode.Kind) {
+// keepResult moves C's result to keptResult, as Java has it but for a reference.
+func (g generator) keepResult(kind bytecode.Kind) {
 	switch kind {
 	case bytecode.Void:
 	case bytecode.Float:
@@ -195,6 +198,11 @@ func (g generator) takeResult(kind bytecode.Kind) {
 	default:
 		g.Load(kind, keptResult, rax)
 	}
+}
+
+// takeResult takes hold of the VM again, and leaves the result in keptResult as Java has it.
+func (g generator) takeResult(kind bytecode.Kind) {
+	g.keepResult(kind)
 	g.hold(envRegister, masm.Thread, rax)
 	if kind == bytecode.Ref {
 		null := g.NewLabel()

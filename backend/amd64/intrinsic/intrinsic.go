@@ -47,6 +47,8 @@ func For(m *layout.Method, features masm.Features) Routine {
 // Needs returns the name of a class that must be loaded before the routine for m is generated, or "".
 func Needs(m *layout.Method) string {
 	switch {
+	case m.Is(layout.MethodPolymorphic) && m.Name.Get().String() == "linkToNative":
+		return entryPointClass
 	case m.Is(layout.MethodPolymorphic):
 		return lambdaFormClass
 	case strings.HasPrefix(m.Holder.Get().Name.Get().String(), path.Dir(aesClass)):

@@ -16,13 +16,18 @@ const (
 	linkToVirtual // and linkToInterface, since the target says which it needs
 )
 
-const lambdaFormClass = "java/lang/invoke/LambdaForm"
+const (
+	lambdaFormClass = "java/lang/invoke/LambdaForm"
+	entryPointClass = "jdk/internal/foreign/abi/NativeEntryPoint"
+)
 
 func linkerFor(m *layout.Method) Routine {
 	var kind linker
 	switch m.Name.Get().String() {
 	case "invokeBasic":
 		return Routine{(*generator).invokeBasic, &layout.MemoryOf(m).Globals().Linkers[invokeBasic][0]}
+	case "linkToNative":
+		return Routine{emit: (*generator).linkToNative}
 	case "linkToStatic":
 		kind = linkToStatic
 	case "linkToSpecial":
@@ -42,6 +47,16 @@ func (g *generator) invokeBasic() {
 	g.MOVL(rax, masm.Field(rax, g.fieldOf(g.needed, "vmentry")))
 	g.MOVL(masm.Method, masm.Field(rax, uintptr(g.globals.MemberTarget)))
 	g.JumpToMethod()
+}
+
+// linkToNative goes on to the stub of its last argument, a NativeEntryPoint.
+func (g *generator) linkToNative() {
+	if slots := int(g.method.ArgumentSlots); slots <= layout.NumArgumentRegisters {
+		g.MOVL(rax, masm.Argument(slots-1))
+	} else {
+		g.MOVL(rax, asm.At(rsp, layout.SlotSize))
+	}
+	g.JumpIndirect(masm.Field(rax, g.fieldOf(g.needed, "downcallStubAddress")))
 }
 
 // link calls the method that the last argument, a MemberName, stands for.

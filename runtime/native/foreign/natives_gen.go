@@ -10,17 +10,17 @@ import (
 // Natives is this package's native methods, in order of key.
 var Natives = [...]thread.Native{
 	{Key: "jdk/internal/foreign/abi/NativeEntryPoint.freeDowncallStub0(J)Z", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		return thread.Bool(freeDowncall(t, a.Slot(1).Long()))
+		return thread.Bool(freeDowncall())
 	}},
 	{Key: "jdk/internal/foreign/abi/NativeEntryPoint.makeDowncallStub(Ljava/lang/invoke/MethodType;Ljdk/internal/foreign/abi/ABIDescriptor;[Ljdk/internal/foreign/abi/VMStorage;[Ljdk/internal/foreign/abi/VMStorage;ZIZ)J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		return thread.Long(makeDowncall(t, a.Slot(0).Object(t), a.Slot(1).Object(t), a.Slot(2).Object(t), a.Slot(3).Object(t), a.Slot(4).Bool(), a.Slot(5).Int(), a.Slot(6).Bool()))
+		return thread.Value(makeDowncall(t, a.Slot(0).Object(t), a.Slot(1).Object(t), a.Slot(2).Object(t), a.Slot(3).Object(t), a.Slot(4).Bool(), a.Slot(5).Int(), a.Slot(6).Bool()))
 	}},
 	{Key: "jdk/internal/foreign/abi/NativeEntryPoint.registerNatives()V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		registerNatives()
 		return 0
 	}},
 	{Key: "jdk/internal/foreign/abi/UpcallLinker.makeUpcallStub(Ljava/lang/invoke/MethodHandle;Ljdk/internal/foreign/abi/ABIDescriptor;Ljdk/internal/foreign/abi/UpcallLinker$CallRegs;ZJ)J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		return thread.Value(makeUpcall(t, a.Slot(0).Object(t), a.Slot(1).Object(t), a.Slot(2).Object(t), a.Slot(3).Bool(), a.Slot(5).Long()))
+		return thread.Value(makeUpcall(t, t.Handle(a.Slot(0).Object(t)), a.Slot(1).Object(t), t.Handle(a.Slot(2).Object(t)), a.Slot(3).Bool(), a.Slot(5).Long()))
 	}},
 	{Key: "jdk/internal/foreign/abi/UpcallLinker.registerNatives()V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		registerNatives()

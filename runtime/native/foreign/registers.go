@@ -1,48 +1,19 @@
 package foreign
 
 import (
-	"unsafe"
-
+	"cortado/backend/amd64/foreign"
 	"cortado/runtime/layout"
 	"cortado/runtime/libc"
 	"cortado/runtime/thread"
 )
 
-// registers is the state at a C call or return. Its address is given to C, so it holds no Go pointer.
+// registers is the state at an upcall and its return, on the C stack.
 type registers struct {
-	general    [layout.NumRegisters]uint64
-	vector     [8][2]uint64
-	stack      libc.Address // of the first stack argument
-	stackBytes uint64
-	places     [numPlaceholders]uint64
-	errno      libc.Address // where it is before a downcall, if it is wanted, and its value after
+	general [layout.NumRegisters]uint64
+	vector  [8][2]uint64
+	stack   libc.Address // of the first stack argument
+	buffer  uint64       // the address of the return buffer, which is an upcall's only placeholder
 }
-
-// The arguments that are in no register, numbered as in the JDK's StubLocations.
-const (
-	targetAddress = iota
-	returnBuffer
-	capturedState
-	numPlaceholders
-)
-
-// A storage is a VMStorage.
-type storage struct {
-	kind  storageKind
-	index int32 // of a register or placeholder, or in bytes from the first stack argument
-}
-
-type storageKind int8
-
-// The kinds, numbered as in the JDK's X64Architecture.
-const (
-	nowhere storageKind = iota - 1
-	inGeneral
-	inVector
-	_ // x87, which the JDK never asks for
-	onStack
-	inPlaceholder
-)
 
 const storageClass = "jdk/internal/foreign/abi/VMStorage"
 
@@ -51,45 +22,36 @@ var (
 	storageIndex = thread.Field[int32]{Class: storageClass, Name: "indexOrOffset"}
 )
 
-func storagesOf(t *thread.Thread, array *layout.Object) []storage {
-	storages := make([]storage, array.Len())
+func storagesOf(t *thread.Thread, array *layout.Object) []foreign.Storage {
+	storages := make([]foreign.Storage, array.Len())
 	for i := range storages {
-		storages[i].kind = nowhere
+		storages[i].Kind = foreign.Nowhere
 		if o := array.At(i); o != nil {
-			storages[i] = storage{storageKind(storageType.Get(t, o)), storageIndex.Get(t, o)}
+			storages[i] = foreign.Storage{Kind: foreign.StorageKind(storageType.Get(t, o)), Index: storageIndex.Get(t, o)}
 		}
 	}
 	return storages
 }
 
-func (r *registers) at(s storage) *uint64 {
-	switch s.kind {
-	case inGeneral:
-		return &r.general[s.index]
-	case inVector:
-		return &r.vector[s.index][0]
-	case onStack:
-		return libc.Pointer[uint64](r.stack + libc.Address(s.index))
+func (r *registers) at(s foreign.Storage) *uint64 {
+	switch s.Kind {
+	case foreign.InGeneral:
+		return &r.general[s.Index]
+	case foreign.InVector:
+		return &r.vector[s.Index][0]
+	case foreign.OnStack:
+		return libc.Pointer[uint64](r.stack + libc.Address(s.Index))
 	default:
-		return &r.places[s.index]
+		return &r.buffer
 	}
 }
 
-// eachResult yields the bytes of each result register and their place in a return buffer.
-func (r *registers) eachResult(results []storage, buffer libc.Address) func(func(register, stored []byte) bool) {
-	return func(yield func(register, stored []byte) bool) {
-		for _, s := range results {
-			size := int(unsafe.Sizeof(r.general[0]))
-			if s.kind == inVector {
-				size = int(unsafe.Sizeof(r.vector[0]))
-			}
-			if !yield(unsafe.Slice((*byte)(unsafe.Pointer(r.at(s))), size), buffer.Bytes(size)) {
-				return
-			}
-			buffer += libc.Address(size)
-		}
+// loadResults moves the results from a return buffer to their registers.
+func (r *registers) loadResults(results []foreign.Storage, buffer libc.Address) {
+	for _, s := range results {
+		*r.at(s) = *libc.Pointer[uint64](buffer)
+		buffer += libc.Address(s.Size())
 	}
 }
 
-func addressOfDowncall() uintptr
 func addressOfUpcall() uintptr

@@ -12,42 +12,6 @@
 #define STORE(register, offset) MOVQ register, (registers_general+offset)(BX)
 #define STORE_VECTOR(register, offset) MOVUPS register, (registers_vector+offset)(BX)
 
-// downcall is a C function of one argument, the registers. Its stackBytes is a multiple of 16.
-TEXT downcall<>(SB), NOSPLIT|NOFRAME, $0
-	SUBQ $24, SP
-	MOVQ BX, 0(SP)
-	MOVQ R12, 8(SP)
-	MOVQ SP, R12
-	MOVQ DI, BX
-	MOVQ registers_stackBytes(BX), CX
-	MOVQ registers_stack(BX), SI
-
-copy:
-	SUBQ   $16, CX
-	JLT    call
-	SUBQ   $16, SP
-	MOVUPS (SI)(CX*1), X0
-	MOVUPS X0, (SP)
-	JMP    copy
-
-call:
-	EACH_ARGUMENT(LOAD, LOAD_VECTOR)
-	MOVQ (registers_places+8*const_targetAddress)(BX), R10
-	CALL R10
-	EACH_ARGUMENT(STORE, STORE_VECTOR)
-	MOVQ registers_errno(BX), AX
-	TESTQ AX, AX
-	JEQ  done
-	MOVL (AX), AX
-	MOVQ AX, registers_errno(BX)
-
-done:
-	MOVQ R12, SP
-	MOVQ 0(SP), BX
-	MOVQ 8(SP), R12
-	ADDQ $24, SP
-	RET
-
 // The frame holds the registers and the caller's BX, and leaves the stack aligned.
 #define UPCALL_FRAME ((registers__size+15)/16*16+8)
 
@@ -65,12 +29,6 @@ TEXT upcall<>(SB), NOSPLIT|NOFRAME, $0
 	EACH_ARGUMENT(LOAD, LOAD_VECTOR)
 	MOVQ (UPCALL_FRAME-8)(SP), BX
 	ADDQ $UPCALL_FRAME, SP
-	RET
-
-// func addressOfDowncall() uintptr
-TEXT ·addressOfDowncall(SB), NOSPLIT, $0-8
-	LEAQ downcall<>(SB), AX
-	MOVQ AX, ret+0(FP)
 	RET
 
 // func addressOfUpcall() uintptr

@@ -7,11 +7,12 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/ebitengine/purego"
 	"golang.org/x/sys/unix"
 
+	"cortado/backend/amd64/foreign"
 	"cortado/frontend/bytecode"
 	"cortado/runtime/class"
+	"cortado/runtime/jni"
 	"cortado/runtime/layout"
 	"cortado/runtime/libc"
 	"cortado/runtime/thread"
@@ -20,7 +21,7 @@ import (
 // An upcall is how C calls a method handle.
 type upcall struct {
 	target             thread.Handle
-	arguments, results []storage
+	arguments, results []foreign.Storage
 	kinds              []bytecode.Kind // of the arguments
 	bufferSize         int64           // of the return buffer, if there is one
 }
@@ -28,9 +29,8 @@ type upcall struct {
 // upcalls holds them by the address of their stubs.
 type upcalls struct {
 	sync.Map
-	mu       sync.Mutex
-	callback uintptr  // the C function that runs them all
-	free     [][]byte // room for stubs
+	mu   sync.Mutex
+	free [][]byte // room for stubs
 }
 
 const (
@@ -39,27 +39,26 @@ const (
 )
 
 var (
-	handleType     = thread.RefField{Class: handleClass, Name: "type"}
-	handleForm     = thread.RefField{Class: handleClass, Name: "form"}
-	formEntry      = thread.RefField{Class: "java/lang/invoke/LambdaForm", Name: "vmentry"}
-	typeParameters = thread.RefField{Class: "java/lang/invoke/MethodType", Name: "ptypes"}
-	argumentMoves  = thread.RefField{Class: movesClass, Name: "argRegs"}
-	resultMoves    = thread.RefField{Class: movesClass, Name: "retRegs"}
-	printTrace     = thread.Method{Class: "java/lang/Throwable", Name: "printStackTrace", Descriptor: "()V"}
+	handleType    = thread.RefField{Class: handleClass, Name: "type"}
+	handleForm    = thread.RefField{Class: handleClass, Name: "form"}
+	formEntry     = thread.RefField{Class: "java/lang/invoke/LambdaForm", Name: "vmentry"}
+	argumentMoves = thread.RefField{Class: movesClass, Name: "argRegs"}
+	resultMoves   = thread.RefField{Class: movesClass, Name: "retRegs"}
+	printTrace    = thread.Method{Class: "java/lang/Throwable", Name: "printStackTrace", Descriptor: "()V"}
 )
 
 const stubSize = 64
 
 //cortado:native jdk/internal/foreign/abi/UpcallLinker.makeUpcallStub(Ljava/lang/invoke/MethodHandle;Ljdk/internal/foreign/abi/ABIDescriptor;Ljdk/internal/foreign/abi/UpcallLinker$CallRegs;ZJ)J
-func makeUpcall(t *thread.Thread, target, _, moves *layout.Object, buffered bool, bufferSize int64) libc.Address {
+func makeUpcall(t *thread.Thread, target thread.Handle, _ *layout.Object, moves thread.Handle, buffered bool, bufferSize int64) libc.Address {
 	all := thread.State[upcalls](t.VM)
-	stub, err := all.newStub(t.VM)
+	stub, err := all.newStub(jni.UpcallFunction(t, all.run))
 	if err != nil {
 		return 0 // the JDK throws OutOfMemoryError
 	}
-	u := &upcall{target: t.VM.NewGlobal(target), arguments: storagesOf(t, argumentMoves.Get(t, moves)), results: storagesOf(t, resultMoves.Get(t, moves))}
-	for parameters, i := typeParameters.Get(t, handleType.Get(t, target)), 0; i < parameters.Len(); i++ {
-		u.kinds = append(u.kinds, parameters.At(i).Mirrored().ElementKind)
+	u := &upcall{
+		target: t.VM.NewGlobal(target.Get()), kinds: parameterKinds(t, handleType.Get(t, target.Get())),
+		arguments: storagesOf(t, argumentMoves.Get(t, moves.Get())), results: storagesOf(t, resultMoves.Get(t, moves.Get())),
 	}
 	if buffered {
 		u.bufferSize = bufferSize
@@ -69,12 +68,9 @@ func makeUpcall(t *thread.Thread, target, _, moves *layout.Object, buffered bool
 }
 
 // newStub returns code that goes to the assembly upcall, with its own address as the upcall's number.
-func (all *upcalls) newStub(vm *thread.VM) (libc.Address, error) {
+func (all *upcalls) newStub(callback libc.Address) (libc.Address, error) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	if all.callback == 0 {
-		all.callback = purego.NewCallback(func(stub libc.Address, r *registers) { all.run(vm, stub, r) })
-	}
 	if len(all.free) == 0 {
 		page, err := unix.Mmap(-1, 0, layout.PageSize, unix.PROT_READ|unix.PROT_WRITE|unix.PROT_EXEC, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
 		if err != nil {
@@ -88,7 +84,7 @@ func (all *upcalls) newStub(vm *thread.VM) (libc.Address, error) {
 	all.free = all.free[1:]
 	address := uintptr(unsafe.Pointer(&room[0]))
 	code := binary.LittleEndian.AppendUint64(append(room[:0], 0x49, 0xba), uint64(address))           // mov r10, address
-	code = binary.LittleEndian.AppendUint64(append(code, 0x49, 0xbb), uint64(all.callback))           // mov r11, callback
+	code = binary.LittleEndian.AppendUint64(append(code, 0x49, 0xbb), uint64(callback))               // mov r11, callback
 	binary.LittleEndian.AppendUint64(append(code, 0xff, 0x25, 0, 0, 0, 0), uint64(addressOfUpcall())) // jmp [rip]
 	return libc.Address(address), nil
 }
@@ -106,48 +102,28 @@ func freeUpcall(t *thread.Thread, stub libc.Address) bool {
 	return known
 }
 
-// run serves an upcall on the Java thread that called C or, for a thread that C made, on one that lasts for the call.
-func (all *upcalls) run(vm *thread.VM, stub libc.Address, r *registers) {
+func (all *upcalls) run(t *thread.Thread, stub, state libc.Address) {
 	found, _ := all.Load(stub)
-	t := vm.OnThisOSThread()
-	if t == nil {
-		var err error
-		if t, err = vm.NewThread(0); err != nil {
-			fmt.Fprintln(os.Stderr, "cortado: cannot run an upcall:", err)
-			vm.Exit(1)
-		}
-		defer t.Close()
+	if exception := t.Try(func() { found.(*upcall).call(t, libc.Pointer[registers](state)) }); exception != nil {
+		t.Try(func() { printTrace.Call(t, thread.Ref(exception)) })
+		fmt.Fprintln(os.Stderr, "Unrecoverable uncaught exception encountered. The VM will now exit")
+		t.Halt(1)
 	}
-	_ = t.Run(func() { // Halt does not return
-		if exception := t.Try(func() {
-			if t.Object() == nil {
-				t.Attach(layout.RootMainGroup, "upcall", true)
-				defer t.Detach(nil)
-			}
-			found.(*upcall).call(t, r)
-		}); exception != nil {
-			t.Try(func() { printTrace.Call(t, thread.Ref(exception)) })
-			fmt.Fprintln(os.Stderr, "Unrecoverable uncaught exception encountered. The VM will now exit")
-			t.Halt(1)
-		}
-	})
 }
 
 func (u *upcall) call(t *thread.Thread, r *registers) {
 	if u.bufferSize > 0 {
-		buffer := libc.Malloc(u.bufferSize)
-		defer libc.Free(buffer)
-		r.places[returnBuffer] = uint64(buffer)
+		r.buffer = uint64(libc.Malloc(u.bufferSize))
+		defer libc.Free(libc.Address(r.buffer))
 	}
-	arguments := []thread.Value{u.target.Value()}
+	const usual = 8
+	arguments := append(make([]thread.Value, 0, usual), u.target.Value())
 	for i, s := range u.arguments {
 		arguments = append(arguments, thread.Value(*r.at(s)).Narrow(u.kinds[i]))
 	}
 	result := t.Call(class.MemberMethod(formEntry.Get(t, handleForm.Get(t, u.target.Get()))), arguments...)
 	if u.bufferSize > 0 {
-		for register, stored := range r.eachResult(u.results, libc.Address(r.places[returnBuffer])) {
-			copy(register, stored)
-		}
+		r.loadResults(u.results, libc.Address(r.buffer))
 	} else if len(u.results) > 0 {
 		*r.at(u.results[0]) = uint64(result)
 	}
