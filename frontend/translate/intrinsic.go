@@ -1,6 +1,8 @@
 package translate
 
 import (
+	"strings"
+
 	"cortado/frontend/bytecode"
 	"cortado/runtime/layout"
 	"cortado/ssa"
@@ -61,9 +63,13 @@ func (t *Translator) otherIntrinsic(class, name string, c call) *ssa.Value {
 	case is("java/lang/reflect/Array", "newArray"):
 		return t.newArrayOf(c, args[0], args[1])
 	case is("java/lang/Thread", "currentThread"):
-		v := t.b.New(ssa.OpLoadThread, ssa.Ref)
-		v.Mem, v.Aux, v.Class, v.Flags = ssa.Ref, int64(layout.ThreadCurrent), symbolOf(c.method.Holder.Get()), ssa.FlagNonNull
-		return t.b.Emit(v)
+		return t.loadThread(layout.ThreadCurrent, c.method.Holder.Get(), ssa.FlagNonNull)
+	case is("java/lang/Thread", "currentCarrierThread"):
+		return t.loadThread(layout.ThreadCarrier, c.method.Holder.Get(), ssa.FlagNonNull)
+	case is("java/lang/Thread", "scopedValueCache"):
+		return t.loadThread(layout.ThreadScopedValues, t.arrayClass(bytecode.Ref), 0)
+	case is("java/lang/Thread", "ensureMaterializedForStackWalk"), class == "java/lang/VirtualThread" && strings.HasPrefix(name, "notifyJvmti"):
+		return t.void()
 	case is("java/lang/ref/Reference", "reachabilityFence"):
 		t.b.Op(ssa.OpKeepAlive, ssa.Void, args[0])
 		return t.void()
@@ -89,6 +95,19 @@ func (t *Translator) otherIntrinsic(class, name string, c call) *ssa.Value {
 		return args[0]
 	}
 	return nil
+}
+
+// loadThread loads a reference from the current thread's record. Only the current Thread stays the same across a call,
+// and not even that under the methods of VirtualThread, which switch it.
+func (t *Translator) loadThread(offset uintptr, class *layout.Class, flags ssa.Flags) *ssa.Value {
+	v := t.b.New(ssa.OpLoadThread, ssa.Ref)
+	v.Mem, v.Aux, v.Class, v.Flags = ssa.Ref, int64(offset), symbolOf(class), flags
+	for a := t.a; a != nil; a = a.caller {
+		if offset != layout.ThreadCurrent || nameOf(a.method.Holder.Get()) == "java/lang/VirtualThread" {
+			v.Alias = ssa.AliasAny
+		}
+	}
+	return t.b.Emit(v)
 }
 
 // callerClass returns the class that called the current method, if that has been inlined into it, and otherwise nil.

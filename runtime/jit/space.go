@@ -74,6 +74,7 @@ func (j *JIT) running() map[*layout.Code]bool {
 	for _, a := range j.compiledFrames {
 		running[a.Code] = true
 	}
+	j.vm.CountFrozenFrames()
 	for c := j.vm.Globals.CodeCache.All.Get(); c != nil; c = c.Next.Get() {
 		if c.Frozen.Load() > 0 && !c.Method.Get().Holder.Get().Is(layout.ClassDead) {
 			running[c] = true

@@ -80,7 +80,8 @@ type Thread struct {
 	// NextHash is the last identity hash given out, before mixing; see MixHash. When its low HashBlockBits are zero the
 	// thread's block is used up, and Go must give it another.
 	NextHash uint32
-	_        uint32
+	// Pins is how many times the innermost continuation has been pinned and not unpinned.
+	Pins uint32
 
 	// Holding is 1 while the thread may touch the heap, so that the world cannot stop without it.
 	Holding atomic.Uint32
@@ -92,8 +93,9 @@ type Thread struct {
 	Base             uintptr // of the reservation
 	GoSP, GoFP, GoPC uintptr // where the goroutine left off
 
-	Clock    uintptr // C's clock_gettime, or zero until a native has looked it up
-	Evaluate uintptr // the code of VM.Evaluate, in Go's internal convention, or zero
+	Clock        uintptr // C's clock_gettime, or zero until a native has looked it up
+	Malloc, Free uintptr // likewise
+	Evaluate     uintptr // the code of VM.Evaluate, in Go's internal convention, or zero
 
 	Allocated   uint64 // bytes of objects and buffers that the heap has given the thread
 	AllocLimit  uint64 // where its buffer ends, in words
@@ -116,11 +118,14 @@ const (
 	ThreadScratch      = unsafe.Offsetof(Thread{}.Scratch)
 	ThreadTransfer     = unsafe.Offsetof(Thread{}.Transfer)
 	ThreadNextHash     = unsafe.Offsetof(Thread{}.NextHash)
+	ThreadPins         = unsafe.Offsetof(Thread{}.Pins)
 	ThreadHolding      = unsafe.Offsetof(Thread{}.Holding)
 	ThreadJNIEnv       = unsafe.Offsetof(Thread{}.JNIEnv)
 	ThreadExitFP       = unsafe.Offsetof(Thread{}.ExitFP)
 	ThreadBase         = unsafe.Offsetof(Thread{}.Base)
 	ThreadClock        = unsafe.Offsetof(Thread{}.Clock)
+	ThreadMalloc       = unsafe.Offsetof(Thread{}.Malloc)
+	ThreadFree         = unsafe.Offsetof(Thread{}.Free)
 	ThreadEvaluate     = unsafe.Offsetof(Thread{}.Evaluate)
 	ThreadExitRoutine  = unsafe.Offsetof(Thread{}.ExitRoutine)
 	// ThreadLocks is the LockTop of a thread that holds no lock. A zero entry lies just below it.

@@ -31,6 +31,7 @@ func (a Address) String() string { return unix.BytePtrToString(Pointer[byte](a))
 
 var (
 	realloc    = Function{Name: "realloc"}
+	malloc     = Function{Name: "malloc"}
 	free       = Function{Name: "free"}
 	setlocale  = Function{Name: "setlocale"}
 	langinfo   = Function{Name: "nl_langinfo"}
@@ -38,6 +39,9 @@ var (
 	strerror   = Function{Name: "strerror"}
 	getloadavg = Function{Name: "getloadavg"}
 )
+
+// Allocator returns the addresses of malloc and free.
+func Allocator() (Address, Address) { return malloc.Address(), free.Address() }
 
 // Malloc returns memory that is not zeroed, or zero if there is none.
 func Malloc(size int64) Address { return Realloc(0, size) }

@@ -25,7 +25,8 @@ var setAside = []struct{ reason, prefixes string }{
 	{"never called by the JDK", "sun/nio/ch/IOUtil.randomBytes"},
 	{"generated as machine code",
 		"java/lang/Double. java/lang/Float. java/lang/Object.getClass java/lang/Thread.current java/lang/Thread.setCurrentThread " +
-			"java/lang/Thread.scopedValueCache java/lang/Thread.setScopedValueCache java/lang/Thread.ensureMaterialized jdk/internal/misc/Unsafe.compareAnd " +
+			"java/lang/Thread.scopedValueCache java/lang/Thread.setScopedValueCache java/lang/Thread.ensureMaterialized " +
+			"java/lang/VirtualThread.notifyJvmti jdk/internal/vm/Continuation.pin jdk/internal/misc/Unsafe.compareAnd " +
 			"jdk/internal/misc/Unsafe.get jdk/internal/misc/Unsafe.put jdk/internal/misc/Unsafe.fullFence jdk/internal/misc/Unsafe.loadFence " +
 			"jdk/internal/misc/Unsafe.storeFence"},
 	{"signature-polymorphic, so linked at each call site", "java/lang/invoke/MethodHandle. java/lang/invoke/VarHandle."},

@@ -24,8 +24,8 @@ type mount struct {
 	continuation Handle
 	exit         *layout.ExitFrame // of the call that mounted it
 	locks        int               // how many entries the lock stack had then
-	pins         int
-	virtual      bool // it is a virtual thread's
+	outerPins    uint32            // what Record.Pins was then
+	virtual      bool              // it is a virtual thread's
 }
 
 // entry returns the header of the mount's entry frame.
@@ -47,9 +47,13 @@ const (
 // RunContinuation starts or resumes a continuation, and returns when it yields or ends.
 func (t *Thread) RunContinuation(continuation Handle, resume, virtual bool) {
 	enter := continuationEnter.Get(t)
-	m := &mount{outer: t.mount, continuation: continuation, exit: t.ExitFrame(), locks: len(t.Record.Locks()), virtual: virtual}
-	t.mount = m
-	defer func() { t.mount = m.outer }()
+	m := &t.firstMount
+	if t.mount != nil {
+		m = new(mount)
+	}
+	*m = mount{t.mount, continuation, t.ExitFrame(), len(t.Record.Locks()), t.Record.Pins, virtual}
+	t.mount, t.Record.Pins = m, 0
+	defer func() { t.mount, t.Record.Pins = m.outer, m.outerPins }()
 	if !resume {
 		t.Call(enter, continuation.Value(), Bool(false))
 		return
@@ -73,7 +77,7 @@ func (t *Thread) RunContinuation(continuation Handle, resume, virtual bool) {
 // Yield unmounts the innermost continuation, unless it is pinned. The native that calls it must return at once; to
 // Java it returns zero when the continuation is resumed.
 func (t *Thread) Yield() Pin {
-	pin := t.pinOf(t.mount, t.ExitFrame())
+	pin := t.pin()
 	if pin == NotPinned {
 		t.measure(yielded)
 		t.freeze(suspension{why: yielded})
@@ -83,21 +87,23 @@ func (t *Thread) Yield() Pin {
 
 // Pinned returns why the continuations up to the one with a scope could not yield.
 func (t *Thread) Pinned(scope *layout.Object) Pin {
-	for m, top := t.mount, t.ExitFrame(); m != nil; m, top = m.outer, m.exit {
-		if pin := t.pinOf(m, top); pin != NotPinned || continuationScope.Get(t, m.continuation.Get()) == scope {
+	for m, top, pins := t.mount, t.ExitFrame(), t.Record.Pins; m != nil; m, top, pins = m.outer, m.exit, m.outerPins {
+		if pin := t.pinOf(m, top, pins); pin != NotPinned || continuationScope.Get(t, m.continuation.Get()) == scope {
 			return pin
 		}
 	}
 	return NotPinned
 }
 
-func (t *Thread) pinOf(m *mount, top *layout.ExitFrame) Pin {
+func (t *Thread) pin() Pin { return t.pinOf(t.mount, t.ExitFrame(), t.Record.Pins) }
+
+func (t *Thread) pinOf(m *mount, top *layout.ExitFrame, pins uint32) Pin {
 	header := &top.FrameHeader
 	for t.VM.Memory.CodeOffsetOf(header.ReturnPC) != 0 {
 		header = header.CallerFP
 	}
 	switch {
-	case m.pins > 0:
+	case pins > 0:
 		return PinnedOnRequest
 	case header.CallerFP != m.entry(t):
 		return PinnedByNative
@@ -107,16 +113,8 @@ func (t *Thread) pinOf(m *mount, top *layout.ExitFrame) Pin {
 	return NotPinned
 }
 
-// ChangePins is Continuation.pin for 1 and unpin for -1.
-func (t *Thread) ChangePins(change int) {
-	if t.mount == nil {
-		return
-	}
-	if t.mount.pins+change < 0 {
-		t.Throw("java/lang/IllegalStateException", "not pinned")
-	}
-	t.mount.pins += change
-}
+// InContinuation reports whether one is running.
+func (t *Thread) InContinuation() bool { return t.mount != nil }
 
 // virtualBase returns the exit frame below a mounted virtual thread's frames, or nil.
 func (t *Thread) virtualBase() *layout.ExitFrame {

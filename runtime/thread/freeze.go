@@ -50,9 +50,12 @@ type suspension struct {
 
 // A survey is what measure has found in the frames that are to be frozen.
 type survey struct {
-	stack  []uint64
-	places []place
-	keep   []layout.Ref
+	stack      []uint64
+	places     []place
+	keep       []layout.Ref
+	codes      []*layout.Code
+	known      frozenCodes
+	activation Activation
 }
 
 type place struct {
@@ -83,11 +86,7 @@ func frozenLocks(t *Thread, chunk *layout.Object) (locks []layout.LockEntry, awa
 
 // ownActivations yields the frames of the innermost continuation.
 func (t *Thread) ownActivations(yield func(*Activation) bool) {
-	for a := range t.Activations {
-		if a.Kind == Exit && a.Exit == t.mount.exit || !yield(a) {
-			return
-		}
-	}
+	t.walk(&t.survey.activation, func(a *Activation) bool { return (a.Kind != Exit || a.Exit != t.mount.exit) && yield(a) })
 }
 
 // measure surveys the innermost continuation and makes room in its chunk. freeze may follow if no safepoint does.
@@ -100,7 +99,7 @@ func (t *Thread) measure(why reason) {
 	}
 	s.stack = unsafe.Slice(onStack[uint64](t, start), (m.entry(t).Address()-start)/layout.SlotSize)
 	for {
-		s.places, s.keep = s.places[:0], s.keep[:0]
+		s.places, s.keep, s.codes = s.places[:0], s.keep[:0], s.codes[:0]
 		for a := range t.ownActivations {
 			t.VM.visitFrame(&t.slots, a, s)
 		}
@@ -119,11 +118,9 @@ func (s *survey) class(c *layout.Class) {
 }
 
 func (s *survey) code(code *layout.Code) {
-	m := layout.MemoryOf(code)
-	for _, ref := range code.Kept.Slice() {
-		if o := m.Object(ref); o != nil && (o.Class().Shape != layout.ShapeMirror || !o.Mirrored().IsPermanent()) {
-			s.keep = append(s.keep, ref)
-		}
+	s.codes = append(s.codes, code)
+	for _, i := range s.known.of(code).perishable {
+		s.keep = append(s.keep, code.Kept.Slice()[i])
 	}
 }
 
@@ -155,10 +152,14 @@ func (t *Thread) growChunk(field *RefField, kind bytecode.Kind, length int) bool
 func (t *Thread) freeze(blocked suspension) {
 	m, s := t.mount, &t.survey
 	chunk, entry := continuationChunk.Get(t, m.continuation.Get()), m.entry(t)
-	for a := range t.ownActivations {
-		if a.Kind == Compiled {
-			t.Unredirect(a)
-			a.Code.Frozen.Add(1)
+	for _, code := range s.codes {
+		s.known.of(code).frames++
+	}
+	if len(t.redirected) > 0 {
+		for a := range t.ownActivations {
+			if a.Kind == Compiled {
+				t.Unredirect(a)
+			}
 		}
 	}
 	record, words, array := chunkContents(t, chunk)
@@ -207,6 +208,24 @@ func (t *Thread) restoreFrames(chunk *layout.Object, entry *layout.FrameHeader) 
 	return stack
 }
 
+// reviveFrames fits the thawed frames above an entry frame to a lock stack that is deeper by some entries, and to
+// code that has become invalid meanwhile.
+func (t *Thread) reviveFrames(entry *layout.FrameHeader, deeper int) {
+	memory := t.VM.Memory
+	for callee := &t.ExitFrame().FrameHeader; callee.CallerFP != entry; callee = callee.CallerFP {
+		a := Activation{Header: callee.CallerFP, Callee: callee}
+		switch pc := memory.CodeOffsetOf(callee.ReturnPC); {
+		case pc >= layout.CompiledStart:
+			code := memory.CodeAt(pc)
+			if t.survey.known.of(code).frames--; code.State == layout.CodeInvalid {
+				t.Redirect(&a)
+			}
+		case pc < layout.StubsStart:
+			a.Interpreter().LockBase += uint32(deeper * int(layout.LockEntrySize))
+		}
+	}
+}
+
 // thaw moves a continuation's frames and locks back from its chunk, ready to be run.
 func (t *Thread) thaw(m *mount) suspension {
 	memory, chunk := t.VM.Memory, continuationChunk.Get(t, m.continuation.Get())
@@ -223,17 +242,7 @@ func (t *Thread) thaw(m *mount) suspension {
 	for _, ref := range refs[record.places:][:record.locks] {
 		t.pushLock(memory.Object(ref), t.HoldsLock(memory.Object(ref)))
 	}
-	for a := range t.ownActivations {
-		switch a.Kind {
-		case Interpreted:
-			a.Interpreter().LockBase += uint32((m.locks - int(record.lockBase)) * int(layout.LockEntrySize))
-		case Compiled:
-			if a.Code.Frozen.Add(-1); a.Code.State == layout.CodeInvalid {
-				t.Redirect(a)
-			}
-		case Exit:
-		}
-	}
+	t.reviveFrames(m.entry(t), m.locks-int(record.lockBase))
 	blocked := suspension{record.why, memory.Object(refs[record.places+record.locks])}
 	clear(refs)
 	chunkSize.Set(t, chunk, 0)

@@ -37,6 +37,7 @@ type Thread struct {
 	overdraws  bool // see TryOverdrawing
 	redirected map[*layout.FrameHeader]layout.CodeOffset
 	mount      *mount // the innermost continuation
+	firstMount mount  // room for the outermost
 	survey     survey
 	slots      slotCache // for freezing continuations
 	parker
@@ -159,19 +160,6 @@ func (t *Thread) WithSteadyThreads(work func()) {
 	work()
 }
 
-// OnThisOSThread returns the thread that has Java frames on the calling kernel thread, or nil.
-func (vm *VM) OnThisOSThread() *Thread {
-	id := unix.Gettid()
-	vm.threads.mu.Lock()
-	defer vm.threads.mu.Unlock()
-	for t := range vm.Threads {
-		if t.OSThread == id && t.Record.ExitFP != 0 {
-			return t
-		}
-	}
-	return nil
-}
-
 // Run takes hold of the VM, calls body, and lets go. It returns an exception that body throws as an [*Exception].
 func (t *Thread) Run(body func()) error {
 	t.hold()
@@ -189,6 +177,7 @@ func (t *Thread) Close() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	t.VM.Heap.Retire(t.Record)
+	t.survey.known.flush()
 	if t.Closing != nil {
 		t.Closing()
 	}

@@ -72,7 +72,7 @@ func (t *Thread) Current() *layout.Object { return t.VM.Memory.Object(t.Record.C
 // canUnmount reports whether the current service may unmount a virtual thread rather than block its carrier.
 func (t *Thread) canUnmount() bool {
 	return t.mount != nil && t.mount.virtual && t.VM.Release.UnmountsWithMonitors && t.Record.Current != t.Record.Carrier &&
-		t.pinOf(t.mount, t.ExitFrame()) == NotPinned
+		t.pin() == NotPinned
 }
 
 func serveMonitorEnter(t *Thread, _ *layout.ExitFrame) {

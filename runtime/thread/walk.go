@@ -52,12 +52,14 @@ func (a *Activation) Position(m layout.Memory) Position {
 
 // Activations yields the frames on the stack, newest first, but for entry frames. The Activation is reused from one to
 // the next. Another thread may walk while the world is stopped.
-func (t *Thread) Activations(yield func(*Activation) bool) {
+func (t *Thread) Activations(yield func(*Activation) bool) { t.walk(new(Activation), yield) }
+
+// walk is Activations, with the room for the Activation.
+func (t *Thread) walk(a *Activation, yield func(*Activation) bool) {
 	memory := t.VM.Memory
-	var a Activation
 	for exit := t.ExitFrame(); exit != nil; {
-		a = Activation{Kind: Exit, Header: &exit.FrameHeader, Exit: exit}
-		if !yield(&a) {
+		*a = Activation{Kind: Exit, Header: &exit.FrameHeader, Exit: exit}
+		if !yield(a) {
 			return
 		}
 		callee := &exit.FrameHeader
@@ -66,14 +68,14 @@ func (t *Thread) Activations(yield func(*Activation) bool) {
 			if pc == 0 {
 				break
 			}
-			a = Activation{Kind: Interpreted, Header: callee.CallerFP, Callee: callee, Exit: exit}
+			*a = Activation{Kind: Interpreted, Header: callee.CallerFP, Callee: callee, Exit: exit}
 			if pc >= layout.CompiledStart {
 				a.Kind, a.Code = Compiled, memory.CodeAt(pc)
 				a.Site = a.Code.SiteAt(pc)
 			} else if pc >= layout.StubsStart {
 				continue // a stub with a frame of its own, which holds no references
 			}
-			if !yield(&a) {
+			if !yield(a) {
 				return
 			}
 		}

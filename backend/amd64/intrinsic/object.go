@@ -44,6 +44,11 @@ func (g *generator) refersTo() {
 	g.returnIf(asm.Equal)
 }
 
+func (g *generator) clearReferent() {
+	g.MOVL(masm.Field(rdi, g.field("referent")), asm.Imm(0))
+	g.Return()
+}
+
 // identityHash gives out hashes as thread.IdentityHash does, which also provides each new block of them.
 func (g *generator) identityHash() {
 	mark, counter := masm.Field(rdi, layout.ObjectMark), masm.ThreadField(layout.ThreadNextHash)

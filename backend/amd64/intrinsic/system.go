@@ -72,3 +72,15 @@ func (g *generator) notify() {
 	g.fallBackIf(asm.AboveEqual)
 	g.Return()
 }
+
+func (g *generator) pin() {
+	g.INCL(masm.ThreadField(layout.ThreadPins))
+	g.Return()
+}
+
+func (g *generator) unpin() {
+	g.CMPL(masm.ThreadField(layout.ThreadPins), asm.Imm(0))
+	g.fallBackIf(asm.Equal)
+	g.DECL(masm.ThreadField(layout.ThreadPins))
+	g.Return()
+}

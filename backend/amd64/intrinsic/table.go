@@ -40,6 +40,9 @@ func find(class, name, descriptor string, features masm.Features) emitter {
 			emit = mathRoutine(name, descriptor)
 		}
 		if emit == nil {
+			emit = numberRoutine(string(key))
+		}
+		if emit == nil {
 			emit = cryptographicRoutine(string(key), features)
 		}
 	}
@@ -181,8 +184,16 @@ func coreRoutine(key string) emitter {
 		return threadSetter(layout.ThreadCurrent, rsi)
 	case "java/lang/Thread.setScopedValueCache":
 		return threadSetter(layout.ThreadScopedValues, rdi)
-	case "java/lang/Thread.ensureMaterializedForStackWalk":
-		return (*generator).Return
+	case "java/lang/Thread.ensureMaterializedForStackWalk", "java/lang/VirtualThread.notifyJvmtiStart", "java/lang/VirtualThread.notifyJvmtiEnd",
+		"java/lang/VirtualThread.notifyJvmtiMount", "java/lang/VirtualThread.notifyJvmtiUnmount",
+		"java/lang/VirtualThread.notifyJvmtiHideFrames", "java/lang/VirtualThread.notifyJvmtiDisableSuspend":
+		return (*generator).Return // there is no JVMTI agent to tell
+	case "jdk/internal/vm/Continuation.pin":
+		return (*generator).pin
+	case "jdk/internal/vm/Continuation.unpin":
+		return (*generator).unpin
+	case "java/lang/ref/Reference.clear0", "java/lang/ref/PhantomReference.clear0":
+		return (*generator).clearReferent
 	case "java/lang/System.nanoTime":
 		return (*generator).nanoTime
 	case "java/lang/System.currentTimeMillis":

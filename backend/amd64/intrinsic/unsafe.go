@@ -20,6 +20,12 @@ func unsafeRoutine(name, descriptor string, features masm.Features) emitter {
 		return with((*generator).copyMemory, false)
 	case "copySwapMemory0":
 		return only(features.AVX2, with((*generator).copyMemory, true))
+	case "setMemory0":
+		return only(features.AVX2, (*generator).setMemory)
+	case "allocateMemory0":
+		return with((*generator).callAllocator, layout.ThreadMalloc)
+	case "freeMemory0":
+		return with((*generator).callAllocator, layout.ThreadFree)
 	case "loadFence", "storeFence":
 		return (*generator).Return // amd64 orders these already
 	case "fullFence":
@@ -111,9 +117,52 @@ func (g *generator) unsafeAddress(base, offset asm.Reg) {
 	g.ADDQ(offset, rax)
 }
 
-// copyMemory is Unsafe's copyMemory0 or copySwapMemory0. It leaves long runs to Go, which gives up at the first fault.
+// callAllocator passes a long to the C function in a field of the thread, once the native has filled that in.
+func (g *generator) callAllocator(field uintptr) {
+	const stackAlignment = 16
+	g.MOVQ(rax, masm.ThreadField(field))
+	g.TESTQ(rax, rax)
+	g.fallBackIf(asm.Zero)
+	g.EnterFrame()
+	g.ANDQ(rsp, asm.Imm(-stackAlignment))
+	g.MOVQ(rdi, rdx)
+	g.EndVectors()
+	g.CallIndirect(rax)
+	g.LeaveFrame()
+	g.Return()
+}
+
+// longest is the most bytes that are copied or filled here. Longer runs are left to Go, which gives up at the first fault.
+const longest = 64 << 10
+
+func (g *generator) setMemory() {
+	const left, value = r9, r10
+	g.CMPQ(left, asm.Imm(longest))
+	g.fallBackIf(asm.Above)
+	g.EnterFrame()
+	g.unsafeAddress(unsafeBase, unsafeOffset)
+	g.VMOVD(asm.X0, value)
+	g.VPBROADCASTB(asm.Y0, asm.X0)
+	g.VMOVQ(value, asm.X0)
+	to := asm.At(unsafeOffset, 0)
+	fill := func(size asm.Imm, op asm.Op, from asm.Operand) {
+		g.repeat(left, size, func() {
+			g.Emit(op, to, from)
+			g.ADDQ(unsafeOffset, size)
+		})
+	}
+	fill(vectorSize, asm.VMOVDQU, asm.Y0)
+	fill(8, asm.MOVQ, value)
+	fill(4, asm.MOVL, value)
+	fill(2, asm.MOVW, value)
+	fill(1, asm.MOVB, value)
+	g.LeaveFrame()
+	g.returnFromVectors()
+}
+
+// copyMemory is Unsafe's copyMemory0 or copySwapMemory0.
 func (g *generator) copyMemory(swap bool) {
-	const longest, size, sizeSlot = 64 << 10, r9, 8
+	const size, sizeSlot = r9, 8
 	onStack := func(slot int) asm.Mem { return asm.At(rsp, int32(int(g.method.ArgumentSlots)-slot)*layout.SlotSize) }
 	g.CMPQ(onStack(sizeSlot), asm.Imm(longest))
 	g.fallBackIf(asm.Above)

@@ -36,7 +36,7 @@ var Natives = [...]thread.Native{
 		return 0
 	}},
 	{Key: "jdk/internal/misc/Unsafe.allocateMemory0(J)J", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		return thread.Long(allocateMemory(a.Slot(1).Long()))
+		return thread.Long(allocateMemory(t, a.Slot(1).Long()))
 	}},
 	{Key: "jdk/internal/misc/Unsafe.arrayBaseOffset0(Ljava/lang/Class;)I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Int(arrayBaseOffset(t, a.Slot(0).Class(t)))
@@ -53,7 +53,7 @@ var Natives = [...]thread.Native{
 		return 0
 	}},
 	{Key: "jdk/internal/misc/Unsafe.freeMemory0(J)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		freeMemory(a.Slot(1).Long())
+		freeMemory(t, a.Slot(1).Long())
 		return 0
 	}},
 	{Key: "jdk/internal/misc/Unsafe.getLoadAverage0([DI)I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {

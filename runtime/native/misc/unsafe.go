@@ -26,7 +26,16 @@ func memoryAt(base *layout.Object, offset, length int64) []byte {
 }
 
 //cortado:native jdk/internal/misc/Unsafe.allocateMemory0(J)J
-func allocateMemory(size int64) int64 { return int64(libc.Malloc(size)) }
+func allocateMemory(t *thread.Thread, size int64) int64 {
+	provideAllocator(t)
+	return int64(libc.Malloc(size))
+}
+
+// provideAllocator lets the thread's later calls of malloc and free stay in generated code.
+func provideAllocator(t *thread.Thread) {
+	malloc, free := libc.Allocator()
+	t.Record.Malloc, t.Record.Free = uintptr(malloc), uintptr(free)
+}
 
 //cortado:native jdk/internal/misc/Unsafe.reallocateMemory0(JJ)J
 func reallocateMemory(address, size int64) int64 {
@@ -34,7 +43,10 @@ func reallocateMemory(address, size int64) int64 {
 }
 
 //cortado:native jdk/internal/misc/Unsafe.freeMemory0(J)V
-func freeMemory(address int64) { libc.Free(libc.Address(address)) }
+func freeMemory(t *thread.Thread, address int64) {
+	provideAllocator(t)
+	libc.Free(libc.Address(address))
+}
 
 //cortado:native jdk/internal/misc/Unsafe.setMemory0(Ljava/lang/Object;JJB)V
 func setMemory(t *thread.Thread, base *layout.Object, offset, length int64, value int8) {

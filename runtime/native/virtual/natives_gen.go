@@ -8,30 +8,6 @@ import (
 
 // Natives is this package's native methods, in order of key.
 var Natives = [...]thread.Native{
-	{Key: "java/lang/VirtualThread.notifyJvmtiDisableSuspend(Z)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		nobodyListens()
-		return 0
-	}},
-	{Key: "java/lang/VirtualThread.notifyJvmtiEnd()V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		nobodyListens()
-		return 0
-	}},
-	{Key: "java/lang/VirtualThread.notifyJvmtiHideFrames(Z)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		nobodyListens()
-		return 0
-	}},
-	{Key: "java/lang/VirtualThread.notifyJvmtiMount(Z)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		nobodyListens()
-		return 0
-	}},
-	{Key: "java/lang/VirtualThread.notifyJvmtiStart()V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		nobodyListens()
-		return 0
-	}},
-	{Key: "java/lang/VirtualThread.notifyJvmtiUnmount(Z)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		nobodyListens()
-		return 0
-	}},
 	{Key: "java/lang/VirtualThread.postPinnedEvent(Ljava/lang/String;)V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		nobodyListens()
 		return 0
@@ -52,10 +28,6 @@ var Natives = [...]thread.Native{
 	}},
 	{Key: "jdk/internal/vm/Continuation.isPinned0(Ljdk/internal/vm/ContinuationScope;)I", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		return thread.Int(isPinned(t, a.Slot(0).Object(t)))
-	}},
-	{Key: "jdk/internal/vm/Continuation.pin()V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
-		pin(t)
-		return 0
 	}},
 	{Key: "jdk/internal/vm/Continuation.registerNatives()V", Call: func(t *thread.Thread, a thread.Arguments) thread.Value {
 		nobodyListens()

@@ -6,16 +6,10 @@ import (
 	"cortado/runtime/thread"
 )
 
-// Natives are bound by name, and there is no JVMTI agent or flight recorder to tell.
+// Natives are bound by name, and there is no flight recorder to tell.
 //
 //cortado:native jdk/internal/vm/Continuation.registerNatives()V
 //cortado:native java/lang/VirtualThread.registerNatives()V
-//cortado:native java/lang/VirtualThread.notifyJvmtiStart()V
-//cortado:native java/lang/VirtualThread.notifyJvmtiEnd()V
-//cortado:native java/lang/VirtualThread.notifyJvmtiMount(Z)V
-//cortado:native java/lang/VirtualThread.notifyJvmtiUnmount(Z)V
-//cortado:native java/lang/VirtualThread.notifyJvmtiHideFrames(Z)V
-//cortado:native java/lang/VirtualThread.notifyJvmtiDisableSuspend(Z)V
 //cortado:native java/lang/VirtualThread.postPinnedEvent(Ljava/lang/String;)V
 func nobodyListens() {}
 
@@ -33,11 +27,14 @@ func yield(t *thread.Thread) int32 { return int32(t.Yield()) }
 //cortado:native jdk/internal/vm/Continuation.isPinned0(Ljdk/internal/vm/ContinuationScope;)I
 func isPinned(t *thread.Thread, scope *layout.Object) int32 { return int32(t.Pinned(scope)) }
 
-//cortado:native jdk/internal/vm/Continuation.pin()V
-func pin(t *thread.Thread) { t.ChangePins(1) }
-
+// Generated code counts the pins, and comes here when there is none to take away.
+//
 //cortado:native jdk/internal/vm/Continuation.unpin()V
-func unpin(t *thread.Thread) { t.ChangePins(-1) }
+func unpin(t *thread.Thread) {
+	if t.InContinuation() {
+		t.Throw("java/lang/IllegalStateException", "not pinned")
+	}
+}
 
 //cortado:native java/lang/VirtualThread.takeVirtualThreadListToUnblock()Ljava/lang/VirtualThread;
 func takeUnblocked(t *thread.Thread) *layout.Object { return t.TakeUnblocked() }

@@ -19,7 +19,12 @@ public class ForeignCalls {
 
     static int compare(MemorySegment a, MemorySegment b) { return Integer.compare(a.get(JAVA_INT, 0), b.get(JAVA_INT, 0)); }
 
-    static MemorySegment onThread(MemorySegment argument) { return MemorySegment.ofAddress(argument.address() + 1); }
+    static volatile Thread adopted;
+
+    static MemorySegment onThread(MemorySegment argument) {
+        adopted = Thread.currentThread();
+        return MemorySegment.ofAddress(argument.address() + 1);
+    }
 
     static MemorySegment mix(long a, long b, long c, long d, long e, long f, int g, float h, double i) {
         MemorySegment pair = Arena.ofAuto().allocate(16);
@@ -64,7 +69,20 @@ public class ForeignCalls {
             function("pthread_create", FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, ADDRESS, JAVA_LONG))
                 .invoke(word, MemorySegment.NULL, callback("onThread", FunctionDescriptor.of(ADDRESS, ADDRESS), arena), 41L);
             function("pthread_join", FunctionDescriptor.of(JAVA_INT, JAVA_LONG, ADDRESS)).invoke(word.get(JAVA_LONG, 0), word);
-            System.out.println(word.get(JAVA_LONG, 0));
+            System.out.println(word.get(JAVA_LONG, 0) + " " + adopted.isDaemon() + " " + adopted.isAlive());
+
+            int[] errno = {0};
+            function("close", FunctionDescriptor.of(JAVA_INT, JAVA_INT), Linker.Option.captureCallState("errno"), Linker.Option.critical(true))
+                .invoke(MemorySegment.ofArray(errno), -1);
+            System.out.println(errno[0]);
+
+            long hash = 0;
+            for (int size = 0; size < 200; size++) {
+                text = arena.allocate(256);
+                text.asSlice(size % 9, size).fill((byte) -size);
+                hash = hash * 31 + Arrays.hashCode(text.toArray(JAVA_BYTE));
+            }
+            System.out.println(hash);
         }
     }
 }
