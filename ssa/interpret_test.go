@@ -75,7 +75,7 @@ func (m *machine) compute(v *Value) int64 {
 	case OpNew:
 		m.objects = append(m.objects, map[int64]int64{})
 		return int64(len(m.objects) - 1)
-	case OpNewArray:
+	case OpNewArray, OpNewBeside:
 		m.objects = append(m.objects, map[int64]int64{lengthKey: arg(1)})
 		return int64(len(m.objects) - 1)
 	case OpArrayLength:

@@ -79,8 +79,9 @@ const (
 	OpArrayCopy    // from fromIndex to toIndex count: moves Mem elements, which may overlap, and marks cards; all checks are done
 	OpFence        // Aux: FenceCompiler or FenceFull
 
-	OpNew          // Sym: an initialised class; Aux: the instance's size. Zeroed. State
+	OpNew          // Sym: an initialised class; Aux: the instance's size, with the room of any OpNewBeside. Zeroed. State
 	OpNewArray     // class length: the array class's link, and a length that is not negative; Mem: element type. Zeroed. State
+	OpNewBeside    // neighbour length: the object of class Sym that is Aux bytes after a new one; the constant length is -1 for an instance
 	OpBox          // number cache: as Integer.valueOf or Long.valueOf; Class, Mem, Alias, State; Aux: see [BoxAux]. The back end never sees one
 	OpMonitorEnter // object, not null. State: after the entry, with the lock held
 	OpMonitorExit  // object: the top entry of the lock stack. Never a safepoint
@@ -248,6 +249,7 @@ var ops = [NumOps]opInfo{
 
 	OpNew:          {"new", 0, allocates},
 	OpNewArray:     {"newarray", 2, allocates},
+	OpNewBeside:    {"newbeside", 2, Pinned | Unique},
 	OpBox:          {"box", 2, allocates},
 	OpMonitorEnter: {"monitorenter", 1, atomic | HasState | Safepoint},
 	OpMonitorExit:  {"monitorexit", 1, atomic},

@@ -43,6 +43,7 @@ var passes = [...]pass{
 	{name: "unroll", run: unroll},
 	{name: "strength", run: reduceStrength, required: true},
 	{name: "locks", run: coarsenLocks},
+	{name: "allocations", run: joinAllocations},
 	{name: "stores", run: trimStores},
 	{name: "finish", run: finish, required: true},
 	{name: "sink", run: sink},

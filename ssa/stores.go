@@ -17,7 +17,7 @@ func trimStores(f *Func, _ *Options) {
 				clean = nil
 			}
 			switch {
-			case v.Op == OpNew, v.Op == OpNewArray && v.Args[1].IsConst() && v.Args[1].Aux <= maxVirtualLength:
+			case v.Op == OpNew, v.Op == OpNewBeside, v.Op == OpNewArray && v.Args[1].IsConst() && v.Args[1].Aux <= maxVirtualLength:
 				clean = append(clean, v)
 			case v.Op != OpStoreField && v.Op != OpStoreElement || v.Mem != Ref || v.Is(FlagNoBarrier):
 			case slices.Contains(clean, v.Args[0]):

@@ -31,6 +31,8 @@ func (l *lowerer) runtime(v *ssa.Value) {
 			length = number(n.Aux)
 		}
 		l.add(f, v.ID, length, class)
+	case ssa.OpNewBeside:
+		l.add(form{emit: (*emitter).newBeside}, v.ID, register(v.Args[0].ID))
 	case ssa.OpMonitorEnter:
 		f.emit = (*emitter).monitorEnter
 		l.add(f, noValue, register(v.Args[0].ID))
@@ -82,9 +84,20 @@ func (e *emitter) classOf(v *ssa.Value) asm.Imm32 {
 }
 
 func (e *emitter) newInstance() {
-	slow, resume := e.slowly(func(e *emitter) { e.CallService(layout.ServiceNewInstance, e.classOf(e.now.source)) })
+	slow, resume := e.slowly(func(e *emitter) {
+		e.CallService(layout.ServiceNewWithRoom, e.classOf(e.now.source), asm.Imm(e.now.source.Aux))
+	})
 	e.NewInstance(e.result(), e.temp(0), e.classOf(e.now.source), int32(e.now.source.Aux), slow)
 	e.Bind(resume)
+}
+
+func (e *emitter) newBeside() {
+	v := e.now.source
+	e.LEAL(e.result(), asm.At(e.input(0), int32(v.Aux/refScale)))
+	e.MOVL(masm.Field(e.result(), layout.ObjectClass), e.classOf(v))
+	if length := v.Args[1].Aux; length >= 0 {
+		e.MOVL(masm.Field(e.result(), layout.ArrayLength), asm.Imm(length))
+	}
 }
 
 // arrayOperands returns the length and the class of a new array, each a register or an immediate.

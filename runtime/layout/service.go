@@ -21,6 +21,7 @@ const (
 	ServiceRaise          // (Fault, detail, detail): throws
 	ServiceInitialize     // (class)
 	ServiceNewInstance    // (class) Ref
+	ServiceNewWithRoom    // (class, size) Ref: an instance at the start of that much zeroed memory
 	ServiceNewArray       // (array class, int32 length) Ref
 	ServiceNewMultiArray  // (array class, dimensions, address of the last length; the others are in the slots above it) Ref
 	ServiceFinalizable    // (Ref): Object.<init> has returned for an instance of a ClassFinalizable class

@@ -19,6 +19,12 @@ func (vm *VM) provideServices() {
 	s[layout.ServiceNewInstance] = func(t *Thread, _ *layout.ExitFrame) {
 		t.SetResult(Ref(t.NewInstance(t.ClassOperand(0))))
 	}
+	s[layout.ServiceNewWithRoom] = func(t *Thread, _ *layout.ExitFrame) {
+		c := t.ClassOperand(0)
+		o := t.allocate(uintptr(t.Operand(1).Int()))
+		o.SetClass(c)
+		t.SetResult(Ref(o))
+	}
 	s[layout.ServiceNewArray] = func(t *Thread, _ *layout.ExitFrame) {
 		t.SetResult(Ref(t.NewArray(t.ClassOperand(0), int(t.Operand(1).Int()))))
 	}
