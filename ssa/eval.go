@@ -108,8 +108,8 @@ func (f *Func) convert(x *Value, to Type) *Value {
 	}
 }
 
-// evaluateFloat returns NaN for an op that it does not know.
-func evaluateFloat(op Op, x, y float64) float64 {
+// evaluateNumber has the ops that Go does as Java does, for integers and floats alike.
+func evaluateNumber[T int64 | float64](op Op, x, y T) T {
 	switch op {
 	case OpAdd:
 		return x + y
@@ -119,14 +119,22 @@ func evaluateFloat(op Op, x, y float64) float64 {
 		return x * y
 	case OpDiv:
 		return x / y
-	case OpRem:
-		return math.Mod(x, y)
 	case OpMin:
 		return min(x, y)
 	case OpMax:
 		return max(x, y)
-	case OpNeg:
+	default:
 		return -x
+	}
+}
+
+// evaluateFloat returns NaN for an op that it does not know.
+func evaluateFloat(op Op, x, y float64) float64 {
+	switch op {
+	case OpAdd, OpSub, OpMul, OpDiv, OpMin, OpMax, OpNeg:
+		return evaluateNumber(op, x, y)
+	case OpRem:
+		return math.Mod(x, y)
 	case OpAbs:
 		return math.Abs(x)
 	case OpSqrt:
@@ -144,14 +152,8 @@ func evaluateFloat(op Op, x, y float64) float64 {
 // evaluateInteger takes sign-extended operands of the given width in bits. The caller cuts the result to size.
 func evaluateInteger(op Op, width int, x, y int64) int64 {
 	switch op {
-	case OpAdd:
-		return x + y
-	case OpSub:
-		return x - y
-	case OpMul:
-		return x * y
-	case OpDiv:
-		return x / y
+	case OpAdd, OpSub, OpMul, OpDiv, OpMin, OpMax, OpNeg:
+		return evaluateNumber(op, x, y)
 	case OpRem:
 		return x % y
 	case OpAnd:
@@ -164,12 +166,6 @@ func evaluateInteger(op Op, width int, x, y int64) int64 {
 		return x << (int(y) & (width - 1))
 	case OpShr:
 		return x >> (int(y) & (width - 1))
-	case OpMin:
-		return min(x, y)
-	case OpMax:
-		return max(x, y)
-	case OpNeg:
-		return -x
 	case OpAbs:
 		return max(x, -x)
 	case OpMulHigh:
