@@ -212,7 +212,7 @@ func (p *plan) hazards() (list []hazard) {
 			}
 		}
 		for _, load := range slices.Concat(p.gathers, p.fixed) {
-			if meet(x.Value, load) {
+			if meet(x.Value, load) && !p.stopsShortOf(x, load) {
 				list = append(list, hazard{ahead: x, behind: access{Value: load}})
 			}
 		}
@@ -221,6 +221,12 @@ func (p *plan) hazards() (list []hazard) {
 		return byArrays(list)
 	}
 	return list
+}
+
+// stopsShortOf reports whether a store steps through the very array of a fixed load, as in the elimination of a matrix's
+// row. The vector loops then end before it gets to that element.
+func (p *plan) stopsShortOf(a access, load *Value) bool {
+	return a.isStore() && a.Args[0] == load.Args[0] && p.streams[a.stream].step == 1 && slices.Contains(p.fixed, load)
 }
 
 // byArrays replaces the hazards between each two arrays by one, which wants them to differ.
@@ -403,6 +409,12 @@ func (p *plan) admit(c *cursor, firsts []*Value, lanes int) (count *Value, skipp
 	}
 	for _, v := range p.fixed {
 		require(Test{Below, v.Args[1], c.op(OpArrayLength, Int, v.Args[0])})
+		for _, a := range p.accesses {
+			if p.stopsShortOf(a, v) {
+				distance := c.binary(OpSub, v.Args[1], p.firstIndex(c, firsts, a))
+				count = c.test(OpSelect, Int, Test{Below, distance, count}, distance, count)
+			}
+		}
 	}
 	return count, skipped
 }

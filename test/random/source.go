@@ -310,6 +310,9 @@ func (g *sourceGenerator) arrayLoop() {
 			if t == intType && g.oneIn(6) {
 				return "grid[" + pick(g.Rand, g.counters...) + "][" + counter + "]"
 			}
+			if g.oneIn(8) {
+				return g.variable(t.array(), false) + pick(g.Rand, "[3]", "[round & 31]", "[LENGTH - 1]")
+			}
 			return g.variable(pick(g.Rand, t, t, t, t, pick(g.Rand, numbers...)).array(), false) + "[" + counter + pick(g.Rand, "", "", "", " + 1", " + 2") + "]"
 		}
 		var term func(depth int) string

@@ -69,6 +69,11 @@ public class CompiledVectors {
         for (int x = 0; x < a.f.length - taps; x++) { float sum = 0; for (int y = 0; y < taps; y++) sum += a.g[x + y] * a.g[y]; a.f[x] = sum; }
         return 0;
     }
+    static long loopEliminate(Data a) {
+        int[] row = a.i;
+        for (int x = a.from, pivot = a.k & 63; x < row.length && pivot < row.length; x++) row[x] -= row[pivot] * a.j[x];
+        return 0;
+    }
     static long loopFloats(Data a) { for (int x = 0; x < a.f.length; x++) a.f[x] = -a.f[x] * a.g[x] + Math.abs(a.g[x]) / a.k; return 0; }
     static long loopDoubles(Data a) { for (int x = 0; x < a.d.length; x++) a.d[x] = Math.sqrt(a.d[x]) - Math.floor(a.e[x]) + Math.fma(a.d[x], a.e[x], 2); return 0; }
     static long loopExtremes(Data a) { for (int x = 0; x < a.f.length; x++) { a.f[x] = Math.max(a.f[x], 0f); a.d[x] = Math.min(a.d[x], a.e[x]); } return 0; }
