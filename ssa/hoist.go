@@ -12,11 +12,13 @@ import "slices"
 type hoister struct {
 	nest
 	*Options
-	at       cursor
-	state    *State // on entry to the loop
-	written  []Alias
-	nullness []*Value // objects that a check in the loop compares with another, or with null
-	typed    []*Value // objects whose class it tests
+	at             cursor
+	state          *State // on entry to the loop
+	written        []Alias
+	nullness       []*Value // objects that a check in the loop compares with another, or with null
+	typed          []*Value // objects whose class it tests
+	tried, carried []*Value // loads of locations that the loop may write
+	carriers       int      // the loops that have carried any, each of which costs a pass over the function
 }
 
 // A value moves out of a loop only if at least this share of iterations compute it, or if a rare way that steps
@@ -42,6 +44,7 @@ func (h *hoister) loop() {
 	h.at = h.before()
 	h.state = h.f.EdgeState(h.at.block, h.Header)
 	h.written, h.nullness, h.typed = h.written[:0], h.nullness[:0], h.typed[:0]
+	h.tried, h.carried = h.tried[:0], h.carried[:0]
 	for _, b := range h.Blocks {
 		for _, v := range b.Values {
 			if alias := v.Written(); alias != AliasNone && !slices.Contains(h.written, alias) {
@@ -63,6 +66,15 @@ func (h *hoister) loop() {
 			b.Compact()
 			h.f.stale = true
 		}
+	}
+	for _, load := range h.carried {
+		h.carry(load)
+	}
+	if len(h.carried) > 0 {
+		h.carriers++
+		h.f.removeTrivialPhis()
+		h.f.RemoveDeadCode()
+		h.f.stale = true
 	}
 }
 
@@ -96,7 +108,11 @@ func (h *hoister) move(v *Value) bool {
 	if v.Op.Has(Writes|Unique|Ends|Safepoint) || v.Is(FlagOrdered) || slices.ContainsFunc(v.Args, func(arg *Value) bool { return h.Contains(arg.Block) }) {
 		return false
 	}
-	if v.Op.Has(Reads) && h.isWritten(v) || v.Op.Has(Pinned) && !h.unpin(v) {
+	if v.Op.Has(Reads) && h.isWritten(v) {
+		h.noteCarried(v)
+		return false
+	}
+	if v.Op.Has(Pinned) && !h.unpin(v) {
 		return false
 	}
 	h.at.block.InsertBeforeControl(v)

@@ -71,7 +71,9 @@ func (t *Translator) otherIntrinsic(class, name string, c call) *ssa.Value {
 	case is("java/lang/Thread", "ensureMaterializedForStackWalk"), class == "java/lang/VirtualThread" && strings.HasPrefix(name, "notifyJvmti"):
 		return t.void()
 	case is("java/lang/ref/Reference", "reachabilityFence"):
-		t.b.Op(ssa.OpKeepAlive, ssa.Void, args[0])
+		if !args[0].IsNull() {
+			t.b.Op(ssa.OpKeepAlive, ssa.Void, args[0])
+		}
 		return t.void()
 	case is("java/lang/ref/Reference", "refersTo0"):
 		referent := t.loadField(args[0], c.method.Holder.Get().DeclaredField("referent"))
