@@ -2,8 +2,6 @@ package thread
 
 import (
 	"slices"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"cortado/runtime/layout"
@@ -13,56 +11,9 @@ import (
 // that parks sets MarkContended, and an unlock that sees the bit clears it and wakes one thread. Until that thread
 // has run, other unlocks stay in generated code; it sets the bit again if any thread is still queued.
 
-const numQueues = 64
-
-type queue struct {
-	mu      sync.Mutex // never held across a safepoint
-	waiters []*waiter
-}
-
-// What a waiter is doing.
-const (
-	notQueued uint32 = iota
-	entering
-	awaitingNotify
-)
-
-// A waiter is a platform thread, or a virtual one that is not mounted.
-type waiter struct {
-	monitor *layout.Object // that the thread is entering or waiting on
-	thread  *Thread
-	virtual *layout.Object
-	queued  atomic.Uint32
-}
-
 // A thread looks at a held lock after pauses that double, up to a limit, before it parks. Each look takes the object's
 // cache line from the owner, so an owner that keeps taking the lock again runs best when looks are rare.
 const firstBackOff, lastBackOff = 16, 512
-
-// lockQueue returns the object's queue, locked.
-func (t *Thread) lockQueue(o *layout.Object) *queue {
-	q := &t.VM.queues[t.IdentityHash(o)%numQueues]
-	q.mu.Lock()
-	return q
-}
-
-func (q *queue) find(o *layout.Object, state uint32) int {
-	return slices.IndexFunc(q.waiters, func(w *waiter) bool { return w.monitor == o && w.queued.Load() == state })
-}
-
-func (q *queue) add(w *waiter, state uint32) {
-	w.queued.Store(state)
-	q.waiters = append(q.waiters, w)
-}
-
-// remove moves the waiters in front of the one removed, since that is usually the first of very many.
-func (q *queue) remove(i int) *waiter {
-	w := q.waiters[i]
-	copy(q.waiters[1:], q.waiters[:i])
-	q.waiters[0], q.waiters = nil, q.waiters[1:]
-	w.queued.Store(notQueued)
-	return w
-}
 
 func tryLock(o *layout.Object) bool {
 	mark := o.Mark.Load()
@@ -127,7 +78,7 @@ func (t *Thread) acquire(woken bool) *layout.Object {
 func (t *Thread) passOnContention(o *layout.Object) {
 	q := t.lockQueue(o)
 	defer q.mu.Unlock()
-	if q.find(o, entering) >= 0 {
+	if q.first(o, entering) != nil {
 		o.Mark.Or(layout.MarkContended)
 	}
 }
@@ -155,7 +106,7 @@ func (t *Thread) enqueue(w *waiter) bool {
 	if mark&layout.MarkLocked == 0 || !o.Mark.CompareAndSwap(mark, mark|layout.MarkContended) {
 		return false
 	}
-	q.add(w, entering)
+	q.add(t, w, entering)
 	return true
 }
 
@@ -194,12 +145,12 @@ func (t *Thread) unlock(o *layout.Object) {
 func (t *Thread) wakeSuccessor(o *layout.Object) {
 	q := t.lockQueue(o)
 	o.Mark.And(^uint32(layout.MarkContended))
-	i := q.find(o, entering)
-	if i < 0 {
+	successor := q.first(o, entering)
+	if successor == nil {
 		q.mu.Unlock()
 		return
 	}
-	successor := q.remove(i)
+	q.remove(successor)
 	q.mu.Unlock()
 	if successor.virtual != nil {
 		t.unblock(successor.virtual)
@@ -222,7 +173,7 @@ func (t *Thread) Wait(o *layout.Object, timeout time.Duration) {
 	t.setStatus(statusWaiting.timedUnless(timeout))
 	t.monitor = o
 	q := t.lockQueue(o)
-	q.add(&t.waiter, awaitingNotify)
+	q.add(t, &t.waiter, awaitingNotify)
 	q.mu.Unlock()
 	t.unlock(o)
 	t.await(timeout, func() bool { return t.queued.Load() != awaitingNotify || t.disturbed() })
@@ -230,7 +181,7 @@ func (t *Thread) Wait(o *layout.Object, timeout time.Duration) {
 	q.mu.Lock()
 	notified := t.queued.Load() != awaitingNotify
 	if !notified {
-		q.remove(slices.Index(q.waiters, &t.waiter))
+		q.remove(&t.waiter)
 	}
 	q.mu.Unlock()
 	t.await(forever, t.dequeued)
@@ -250,10 +201,9 @@ func (t *Thread) Notify(o *layout.Object, all bool) {
 	}
 	q := t.lockQueue(o)
 	defer q.mu.Unlock()
-	for _, w := range q.waiters {
-		if w.monitor != o || !w.queued.CompareAndSwap(awaitingNotify, entering) {
-			continue
-		}
+	for w := q.first(o, awaitingNotify); w != nil; w = q.first(o, awaitingNotify) {
+		q.unlink(w)
+		q.link(w, entering)
 		if w.virtual != nil {
 			t.notifyVirtual(w.virtual)
 		} else {

@@ -22,11 +22,9 @@ func (vm *VM) VisitRoots(visit func(*layout.Ref)) {
 	}
 	r.object(&vm.unblocked.first)
 	for i := range vm.queues {
-		for _, w := range vm.queues[i].waiters {
-			if w.virtual != nil {
-				r.object(&w.virtual)
-				r.object(&w.monitor)
-			}
+		for _, w := range vm.queues[i].virtuals {
+			r.object(&w.virtual)
+			r.object(&w.monitor)
 		}
 	}
 }
@@ -167,20 +165,33 @@ type frameSlots struct {
 type slotCache struct {
 	epoch     uint32
 	positions map[Position]frameSlots
+	recent    []recentSlots // in front of the map
 }
+
+type recentSlots struct {
+	Position
+	frameSlots
+}
+
+const recentPositions = 251
 
 // maxCachedPositions bounds the memory of a slotCache, which starts again when it is full.
 const maxCachedPositions = 8192
 
 func (c *slotCache) at(g *layout.Globals, p Position) frameSlots {
 	if c.positions == nil || c.epoch != g.Metadata.Epoch || len(c.positions) > maxCachedPositions {
-		*c = slotCache{g.Metadata.Epoch, map[Position]frameSlots{}}
+		*c = slotCache{g.Metadata.Epoch, map[Position]frameSlots{}, make([]recentSlots, recentPositions)}
+	}
+	recent := &c.recent[(uint32(layout.IDOf(p.Method))/layout.SlotSize+uint32(p.BCI))%recentPositions]
+	if recent.Position == p {
+		return recent.frameSlots
 	}
 	slots, ok := c.positions[p]
 	if !ok {
 		slots = analyzeSlots(p)
 		c.positions[p] = slots
 	}
+	*recent = recentSlots{p, slots}
 	return slots
 }
 

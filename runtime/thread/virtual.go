@@ -1,7 +1,6 @@
 package thread
 
 import (
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -90,7 +89,7 @@ func (t *Thread) reenter(blocked suspension) {
 	if blocked.why == blockedWaiting {
 		blocked.why = blockedReentering
 	}
-	for !t.spinFor(t.monitor) {
+	for !tryLock(t.monitor) && (t.monitor.Mark.Load()&layout.MarkContended != 0 || !t.spinFor(t.monitor)) { // behind a queue, unmounting is cheaper
 		if t.Try(func() { t.measure(blocked.why) }) != nil { // no room for its frames, so it stays
 			o := t.acquire(true)
 			t.monitor = o
@@ -115,10 +114,10 @@ func (t *Thread) reenter(blocked suspension) {
 
 // leaveQueue takes the virtual thread out of its monitor's queue, where a timeout or an interrupt leaves it.
 func (t *Thread) leaveQueue() {
-	q, current := t.lockQueue(t.monitor), t.Current()
+	q := t.lockQueue(t.monitor)
 	defer q.mu.Unlock()
-	if i := slices.IndexFunc(q.waiters, func(w *waiter) bool { return w.virtual == current }); i >= 0 {
-		q.remove(i)
+	if w := q.virtuals[threadNumber.Get(t, t.Current())]; w != nil {
+		q.remove(w)
 	}
 }
 
@@ -141,7 +140,7 @@ func (t *Thread) waitUnmounted(o *layout.Object, timeout time.Duration) {
 	virtualNotified.Set(t, current, false)
 	virtualState.Set(t, current, state)
 	q := t.lockQueue(o)
-	q.add(&waiter{monitor: o, virtual: current}, awaitingNotify)
+	q.add(t, &waiter{monitor: o, virtual: current}, awaitingNotify)
 	q.mu.Unlock()
 	t.unlock(o)
 	t.monitor = o

@@ -48,5 +48,23 @@ public class VirtualMonitors {
         while (waiter.getState() != Thread.State.WAITING) Thread.sleep(1);
         waiter.interrupt();
         waiter.join();
+
+        // Every third gives up waiting, and so leaves from the middle of the queue.
+        threads.clear();
+        sum = 0;
+        for (int i = 0; i < 300; i++) {
+            long patience = i % 3 == 1 ? 1 : 0;
+            threads.add(Thread.startVirtualThread(() -> {
+                synchronized (lock) {
+                    try { lock.wait(patience); } catch (InterruptedException e) { throw new AssertionError(e); }
+                    sum++;
+                }
+            }));
+        }
+        for (Thread thread : threads) while (thread.isAlive() && thread.getState() != Thread.State.WAITING) Thread.sleep(1);
+        IO.println(sum);
+        synchronized (lock) { lock.notifyAll(); }
+        for (Thread thread : threads) thread.join();
+        IO.println(sum);
     }
 }
