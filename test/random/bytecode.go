@@ -215,6 +215,33 @@ func (g *bytecodeGenerator) subroutine() {
 	g.Bind(end)
 }
 
+// object makes an object and uses it, with other operands below it on the stack.
+func (g *bytecodeGenerator) object() {
+	invoke := func(op bytecode.Op, class, name, descriptor string) {
+		g.EmitIndex(op, g.class.Member(classfile.TagMethodref, class, name, descriptor))
+	}
+	switch g.IntN(3) {
+	case 0:
+		g.push(bytecode.Long)
+		invoke(bytecode.Invokestatic, "java/lang/Long", "valueOf", "(J)Ljava/lang/Long;")
+		g.push(bytecode.Int)
+		g.Emit(bytecode.Iconst3, bytecode.Swap, bytecode.Irem, bytecode.Istore, 4) // may throw while the box is on the stack
+		g.pop()
+		invoke(bytecode.Invokevirtual, "java/lang/Long", "longValue", "()J")
+	case 1:
+		const counter = "java/util/concurrent/atomic/AtomicInteger"
+		g.EmitIndex(bytecode.New, g.class.Class(counter))
+		g.Emit(bytecode.Dup)
+		g.push(bytecode.Int)
+		invoke(bytecode.Invokespecial, counter, "<init>", "(I)V")
+		g.Emit(bytecode.Iload1)
+		invoke(bytecode.Invokevirtual, counter, "addAndGet", "(I)I")
+	default:
+		g.Emit(bytecode.Bipush, pick[bytecode.Op](g.Rand, 4, arrayLength), bytecode.Newarray, 10, bytecode.Dup, bytecode.Iconst2, bytecode.Iload1, bytecode.Iastore)
+		g.Emit(bytecode.Astore, localArray)
+	}
+}
+
 func (g *bytecodeGenerator) instruction() {
 	switch choice := g.IntN(20); {
 	case len(g.stack) > softStack:
@@ -234,6 +261,8 @@ func (g *bytecodeGenerator) instruction() {
 			g.subroutine()
 		}
 		g.EmitLocal(loads[kind], localScratch)
+	case choice < 11 && g.IntN(2) == 0:
+		g.object()
 	case choice < 12:
 		g.push(bytecode.Ref)
 		g.push(bytecode.Int)

@@ -66,7 +66,7 @@ var (
 		}),
 		longType: slices.Concat(arithmetic, integral, []string{
 			"((long) {int})", "({int} & 0xffffffffL)", "Long.rotateRight({T}, {int})", "Math.multiplyHigh({T}, {T})", "Double.doubleToLongBits({double})",
-			"getLong({byte[]}, {int} & 15)", "getUnsigned({byte[]}, {I})", "Math.round({double})", "new Pair({int}, {T}).y()", "Long.valueOf({T}).longValue()",
+			"java.util.Objects.checkIndex(({I}) * 4L, 700L - 4 * round)", "getLong({byte[]}, {int} & 15)", "getUnsigned({byte[]}, {I})", "Math.round({double})", "new Pair({int}, {T}).y()", "Long.valueOf({T}).longValue()",
 		}),
 		"float": slices.Concat(arithmetic, []string{"({T} / {T})", "({T} / {K})", "({T} % {T})", "Float.intBitsToFloat({int})"}),
 		"double": slices.Concat(arithmetic, []string{
@@ -83,7 +83,7 @@ var (
 	// Templates that may throw. They are used sparingly, or little else would run.
 	risky = map[javaType][]string{
 		intType:  {"({T} / {T})", "({T} % {T})", "Math.addExact({T}, {T})", "Math.multiplyExact({T}, {T})", "Math.toIntExact({long})", "{Node}.next.i", "(new int[{T} % 9]).length"},
-		longType: {"({T} / {T})", "({T} % {T})", "Math.subtractExact({T}, {T})", "((Node) {Op}).l"},
+		longType: {"({T} / {T})", "({T} % {T})", "Math.subtractExact({T}, {T})", "((Node) {Op}).l", "java.util.Objects.checkIndex(({I}) * 4L + {K}, {long})"},
 	}
 )
 

@@ -20,7 +20,8 @@ import (
 
 var (
 	first    = flag.Uint64("first", 1, "the first seed")
-	programs = flag.Uint64("programs", 80, "how many seeds to try; each gives one source and one class file")
+	programs = flag.Uint64("programs", 80, "how many seeds to try; each gives one source and some class files")
+	files    = flag.Uint64("files", 1, "how many class files each seed gives; they cost a fraction of a source")
 	rotate   = flag.Bool("rotate", false, "run each batch in one of the modes that force compilation, instead of in all modes")
 	keep     = flag.String("keep", "", "a folder in which to leave the programs")
 	launcher = flag.String("launcher", "", "the VM to test, instead of a fresh build")
@@ -59,13 +60,19 @@ func build(t *testing.T, folder string, from, to uint64) (classes []string) {
 	}
 	arguments := []string{"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "-nowarn", "-d", folder, "testdata/Driver.java", "testdata/Statics.java"}
 	for seed := from; seed < to; seed++ {
-		source, code := fmt.Sprint("RandomSource", seed), fmt.Sprint("RandomBytecode", seed)
+		source := fmt.Sprint("RandomSource", seed)
 		path := filepath.Join(folder, source+".java")
-		data, err := Bytecode(code, seed)
-		if err = errors.Join(err, os.WriteFile(filepath.Join(folder, code+".class"), data, 0o666), os.WriteFile(path, []byte(Source(source, seed)), 0o666)); err != nil {
+		err := os.WriteFile(path, []byte(Source(source, seed)), 0o666)
+		classes, arguments = append(classes, source), append(arguments, path)
+		for file := range *files {
+			code := fmt.Sprint("RandomBytecode", seed, "_", file)
+			data, invalid := Bytecode(code, file<<32|seed)
+			err = errors.Join(err, invalid, os.WriteFile(filepath.Join(folder, code+".class"), data, 0o666))
+			classes = append(classes, code)
+		}
+		if err != nil {
 			t.Fatal(err)
 		}
-		classes, arguments = append(classes, source, code), append(arguments, path)
 	}
 	mustRun(t, exec.Command(filepath.Join(jdk.Home, "bin", "javac"), arguments...))
 	return classes
