@@ -141,7 +141,7 @@ func (h *hoister) unpin(v *Value) bool {
 		return ok
 	case OpLoadRecord:
 		return v.Args[0].Op == OpConstClass || v.Args[0].Op == OpLoadClass
-	case OpLoadStatic:
+	case OpLoadStatic, OpLoadThread:
 		return true
 	case OpDiv, OpRem:
 		return v.Type.IsFloat() || v.Args[1].IsConst() && v.Args[1].Aux > 0

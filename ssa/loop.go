@@ -67,6 +67,8 @@ type nest struct {
 	f     *Func
 	entry int    // the preheader's index among the header's predecessors
 	latch *Block // the one block that goes back to the header, or nil if there are several
+	// counter, if it is not nil, is an Int phi that is known not to wrap around. Its Long then has a stride too.
+	counter *Value
 }
 
 // nestOf returns false for a loop that has no preheader.
@@ -136,6 +138,8 @@ func (n *nest) strideWithin(v *Value, depth int) (s stride, ok bool) {
 		return stride{}, true
 	case v.Op == OpPhi:
 		return n.strideOfPhi(v)
+	case isWidenedInt(v) && v.Args[0] == n.counter:
+		return n.strideOfPhi(n.counter)
 	case depth == 0 || !v.Type.IsInteger() || v.Op != OpAdd && v.Op != OpSub && v.Op != OpMul && v.Op != OpShl && v.Op != OpNeg:
 		return stride{}, false
 	}

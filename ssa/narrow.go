@@ -2,7 +2,7 @@ package ssa
 
 import "slices"
 
-// narrowCounters gives an Int counter to each loop that indexes arrays by a Long one, on the bet that all of its values
+// narrowCounters gives an Int counter to each loop that indexes arrays or checks offsets by a Long one, on the bet that all of its values
 // fit. The loop is then counted.
 func narrowCounters(f *Func, o *Options) {
 	blocks := len(f.Blocks)
@@ -11,7 +11,7 @@ func narrowCounters(f *Func, o *Options) {
 		if control.Op != OpIf || control.Cond < Lt || control.Cond > Gt || control.Args[0].Type != Long {
 			continue
 		}
-		if l, ok := f.countedAs(loop, Long); ok && l.any(l.cutsCounter) {
+		if l, ok := f.countedAs(loop, Long); ok && (l.any(l.cutsCounter) || l.any(l.isSteadyLongCheck)) {
 			l.narrow(o)
 		}
 	}

@@ -47,7 +47,7 @@ func (f *Func) pollingLoop(loop *Loop) (counted, bool) {
 	return l, ok && l.Inner && slices.ContainsFunc(l.latch.Values, isPoll) && !l.any(func(v *Value) bool { return isCall(v) || v.Op == OpArrayCopy })
 }
 
-// strip returns how many iterations may run between polls: a power of two, which leaves nothing over after vectors.
+// strip returns how many iterations may run between polls: a power of two, so that all strips are aligned alike.
 func (l *counted) strip(o *Options) int64 {
 	return int64(cmp.Or(o.Strip, 1<<(bits.Len(uint(stripWork/l.size()|1))-1)))
 }
@@ -114,7 +114,7 @@ func (l *counted) mineStrips(strip int64) {
 		if l.step < 0 {
 			nearer = OpMax
 		}
-		if !l.isStrict() {
+		if strip = max(strip-1, 1); !l.isStrict() { // the outer loop does the last
 			strip--
 		}
 		limit := c.convert(Int, c.binary(nearer, c.with(OpAdd, c.convert(Long, first), strip*l.step), c.convert(Long, l.test.Y)))

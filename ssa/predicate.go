@@ -76,11 +76,30 @@ func (n *nest) isSteadyCheck(v *Value) bool {
 	return ok && s.constant != 0 && (s.factor == nil || max(s.constant, -s.constant) == 1)
 }
 
+// isSteadyLongCheck reports whether v checks a Long offset that has a stride, as memory segments do: for its range, or for an
+// alignment that the stride keeps.
+func (l *counted) isSteadyLongCheck(v *Value) bool {
+	if v.Op != OpGuard || v.Args[0].Type != Long || !l.isInvariant(v.Args[1]) {
+		return false
+	}
+	offset, mask := v.Args[0], int64(0)
+	if v.Cond == Eq && offset.Op == OpAnd && offset.Args[1].IsConst() {
+		offset, mask = offset.Args[0], offset.Args[1].Aux
+	} else if v.Cond != Below || v.Reason != ReasonIntrinsic {
+		return false
+	}
+	s, ok := l.strideOf(offset)
+	return ok && s.factor == nil && s.constant != 0 && mask&(mask+1) == 0 && s.constant&mask == 0
+}
+
 func (l *counted) predicate(o *Options) {
+	if l.test.X.Op == OpPhi {
+		l.counter = l.test.X // by the guard below
+	}
 	var checks []*Value
 	for b := range l.everyIteration {
 		for _, v := range b.Values {
-			if l.isSteadyCheck(v) {
+			if l.isSteadyCheck(v) || l.isSteadyLongCheck(v) {
 				checks = append(checks, v)
 			}
 		}
@@ -142,6 +161,14 @@ func (l *counted) checkEnds(c *cursor, check, last *Value, state *State) {
 		travel = c.binary(OpMul, travel, c.convert(Long, s.factor))
 	}
 	c.guard(Test{check.Cond, first, length}, ReasonLoopLimit, state)
+	if index.Type == Long {
+		if check.Cond == Below {
+			c.guard(Test{Ge, length, l.f.Long(0)}, ReasonLoopLimit, state)
+			c.guard(Test{Below, c.binary(OpAdd, first, travel), length}, ReasonLoopLimit, state)
+		}
+		check.Remove()
+		return
+	}
 	if check.Cond != Below {
 		end := c.binary(OpAdd, c.convert(Long, first), travel)
 		narrowed := c.convert(Int, end)
