@@ -77,10 +77,10 @@ func (h *Heap) youngPause() {
 	}
 	c := h.beginPause(false, CauseAllocation)
 	aged := h.survivors
-	promoted := h.collectYoung()
+	promoted, cards := h.collectYoung()
 	h.emptyEden(aged)
 	h.endPause(c)
-	h.policy.afterYoung(youngOutcome{c.Start.Add(c.Duration), c.cost, aged.size(), h.survivors.size(), promoted, h.used()})
+	h.policy.afterYoung(youngOutcome{c.Start.Add(c.Duration), c.cost, aged.size(), h.survivors.size(), promoted, h.used(), cards})
 	h.prepareOld(promoted)
 }
 

@@ -34,7 +34,7 @@ type Heap struct {
 	edenTop        atomic.Uintptr
 	untilStress    atomic.Int64 // allocations
 
-	tables     scratch // the marks, then a compaction's places
+	tables     scratch // the marks, then a compaction's places; in a young collection, the dirty cards
 	marks      bitmap
 	stacks     scratch
 	scavengers []scavenger

@@ -32,7 +32,7 @@ const (
 	baseFootprint = 32 << 20
 	// pricePerMB is the time that a program with a small heap loses in avoidable pauses before eden gets another megabyte.
 	pricePerMB = 6 * time.Millisecond
-	// patientPauses is how many pauses earn a larger eden, however short they are.
+	// patientPauses is how many largely avoidable pauses earn a larger eden, however short they are.
 	patientPauses = 48
 	// leastOverhead is the share of time in avoidable pauses that is worth any memory.
 	leastOverhead   = 0.01
@@ -41,7 +41,9 @@ const (
 	leastWindow     = 20 * time.Millisecond
 	// copyCost is about the most nanoseconds that copying a byte takes.
 	copyCost        = 2.0
+	cardCost        = 150 * time.Nanosecond
 	longestEagerRun = 31
+	mostlyLasting   = 0.7
 
 	leastFullAt     = 12 << 20
 	mostScarcePause = 4
@@ -85,6 +87,7 @@ type youngOutcome struct {
 	survived uintptr // in the survivor space after
 	promoted uintptr
 	used     uintptr
+	cards    int // that were dirty
 }
 
 func (p *policy) afterYoung(o youngOutcome) {
@@ -95,7 +98,8 @@ func (p *policy) afterYoung(o youngOutcome) {
 
 	// A larger eden saves nothing on objects that go on living, wherever they are copied to.
 	copying := float64(o.survived+o.promoted) * copyCost
-	avoidable := o.pause - time.Duration(min(copying, float64(o.pause))*min(p.lasting, p.lastingOld))
+	scanning := min(time.Duration(o.cards)*cardCost, o.pause)
+	avoidable := o.pause - time.Duration(min(copying, float64(o.pause-scanning))*min(p.lasting, p.lastingOld))
 	p.window.add(o, avoidable)
 	p.atThisSize.add(o, avoidable)
 	if elapsed := o.end.Sub(p.windowStart); p.window.count >= 2 && elapsed > leastWindow && !p.fixedEden {
@@ -110,10 +114,11 @@ type pauses struct {
 	count            int
 	total, avoidable time.Duration
 	copied           uintptr
+	cards            int
 }
 
 func (s *pauses) add(o youngOutcome, avoidable time.Duration) {
-	*s = pauses{s.count + 1, s.total + o.pause, s.avoidable + avoidable, s.copied + o.survived + o.promoted}
+	*s = pauses{s.count + 1, s.total + o.pause, s.avoidable + avoidable, s.copied + o.survived + o.promoted, s.cards + o.cards}
 }
 
 func (s *pauses) mean() time.Duration { return s.total / time.Duration(max(s.count, 1)) }
@@ -122,27 +127,49 @@ func (s *pauses) mean() time.Duration { return s.total / time.Duration(max(s.cou
 // this size, or by how much it has allocated. So a short program stays small, and a long one ends up fast.
 func (p *policy) weighEden(overhead float64, used uintptr) {
 	price := pricePerMB * time.Duration(p.edenSize>>20) * baseFootprint / time.Duration(baseFootprint+used)
-	earned := p.atThisSize.avoidable > price || p.atThisSize.count >= patientPauses
+	earned := p.atThisSize.avoidable > price || p.atThisSize.count >= patientPauses && p.atThisSize.avoidable > p.atThisSize.total/4
 	switch lasting := p.lastingPause(); {
 	case overhead < leastOverhead/8 || lasting > 2*longPause:
 		p.resizeEden(max(smallestEden, alignDown(p.edenSize/2, hugePage)+smallPages))
 	case overhead > leastOverhead && earned && lasting < longPause*2/3 && !p.wouldOnlyLengthenPauses():
-		p.resizeEden(min(2*p.edenSize-smallPages, max(p.edenSize, edenPerLiveByte*(baseFootprint+used))))
+		p.resizeEden(min(2*p.edenSize-smallPages, max(p.edenSize, p.mostEdenBeside(used))))
 	}
 }
 
-// lastingPause estimates the part of a pause that goes on objects that last, which grows with eden and gains nothing by it.
-func (p *policy) lastingPause() time.Duration {
-	if now := &p.atThisSize; now.copied > uintptr(now.count)*smallestEden/8 {
-		return time.Duration(float64(now.mean()) * min(p.lasting, p.lastingOld))
+// mostEdenBeside returns how large eden may grow in a heap that holds so much. Where most of it is promoted anyway, it
+// only saves scanning.
+func (p *policy) mostEdenBeside(used uintptr) uintptr {
+	if now := &p.atThisSize; now.copied > uintptr(now.count)*p.edenSize/2 && min(p.lasting, p.lastingOld) > mostlyLasting/2 {
+		return alignDown((baseFootprint+used)/4, hugePage) + smallPages
 	}
-	return 0
+	return edenPerLiveByte * (baseFootprint + used)
+}
+
+// lastingPause estimates the part of a pause that goes on objects that last, which grows with eden and gains nothing by it.
+// It leaves out the dirty cards of a program that keeps much of what it makes: a larger eden shares those among more objects.
+func (p *policy) lastingPause() time.Duration {
+	now := &p.atThisSize
+	if now.copied <= uintptr(now.count)*smallestEden/8 {
+		return 0
+	}
+	pause := now.mean()
+	if !p.littleSurvives() {
+		pause -= min(pause, time.Duration(now.cards/now.count)*cardCost)
+		if pause < now.mean()/2 {
+			return 0
+		}
+	}
+	return time.Duration(float64(pause) * min(p.lasting, p.lastingOld))
+}
+
+func (p *policy) littleSurvives() bool {
+	return p.atThisSize.copied < uintptr(p.atThisSize.count)*p.edenSize/12
 }
 
 // wouldOnlyLengthenPauses reports whether pauses are long and grow with eden, although little survives.
 func (p *policy) wouldOnlyLengthenPauses() bool {
 	now := &p.atThisSize
-	return now.mean() > longPause && now.mean() > p.pauseBefore*3/2 && now.copied < uintptr(now.count)*p.edenSize/12
+	return now.mean() > longPause && now.mean() > p.pauseBefore*3/2 && p.littleSurvives()
 }
 
 // chooseTenure keeps survivors young for as long as that is cheap, and not at all while they go on living.
@@ -153,7 +180,7 @@ func (p *policy) chooseTenure(o youngOutcome) {
 		p.tenure, p.eagerPauses, p.eagerRun = min(p.tenure+1, maxAge), 0, 0
 	case p.eagerPauses > 1:
 		p.eagerPauses--
-	case p.tenure == 1 && o.aged > 0 && p.lasting > 0.7:
+	case p.tenure == 1 && o.aged > 0 && p.lasting > mostlyLasting:
 		p.eagerRun = min(2*p.eagerRun+3, longestEagerRun)
 		p.tenure, p.eagerPauses = 0, p.eagerRun
 	default:

@@ -40,6 +40,7 @@ func TestEdenGrowsOnlyWhenThatHelps(t *testing.T) {
 	}{
 		"nothing survives":      {steady(1000), 10 * time.Second, smallestEden, smallestEden},
 		"everything lasts":      {load{func(eden uintptr) uintptr { return eden / 4 }, true}, time.Second, smallestEden, smallestEden},
+		"everything is kept":    {load{func(eden uintptr) uintptr { return eden }, true}, 5 * time.Second, smallestEden, smallestEden},
 		"a short, busy program": {steady(megabyte / 4), 100 * time.Millisecond, smallestEden, 9 * megabyte},
 		"a long, busy program":  {steady(megabyte / 4), 20 * time.Second, 64 * megabyte, 256 * megabyte},
 		"pauses grow with eden": {load{survivors: func(eden uintptr) uintptr { return eden / 20 }}, 20 * time.Second, smallestEden, 130 * megabyte},

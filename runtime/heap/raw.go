@@ -165,6 +165,9 @@ func newScratch(size uintptr) (scratch, error) {
 
 func (s scratch) at(offset uintptr) unsafe.Pointer { return unsafe.Pointer(&s[offset]) }
 
+// numbers returns the memory as 32-bit numbers.
+func (s scratch) numbers() []uint32 { return unsafe.Slice((*uint32)(s.at(0)), len(s)/4) }
+
 // release zeroes the memory by giving it back.
 func (s scratch) release() { _ = unix.Madvise(s, unix.MADV_DONTNEED) }
 

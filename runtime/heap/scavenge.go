@@ -6,7 +6,6 @@ package heap
 // slot twice is harmless.
 
 import (
-	"math/bits"
 	"sync/atomic"
 	"unsafe"
 
@@ -28,6 +27,7 @@ const (
 	copyUnit = 32
 	// taskDistant marks a slot whose object is probably not in the cache: it is not within nearby bytes of its holder.
 	taskDistant, nearby = 1, 32 << 10
+	slotsAtOnce         = 16
 )
 
 // Offsets for the assembly.
@@ -67,6 +67,7 @@ type scavenge struct {
 	gang         gang
 	first        *scavenger
 	destinations [2]destination
+	dirty        []uint32 // the cards that wait to be scanned
 }
 
 func (s *scavenger) tasks() *stack { return &s.stack }
@@ -80,7 +81,10 @@ func evacuateSmall(s *scavenger, limit int, shared bool) (left int)
 func (s *scavenger) work(steps int, shared bool) {
 	for steps = evacuateSmall(s, steps, shared); steps > 0 && s.top != s.bottom; steps = evacuateSmall(s, steps-1, shared) {
 		t := s.pop()
-		if slot := uintptr(t &^ taskDistant); t.isRun() {
+		if slot := uintptr(t &^ taskDistant); t.isRun() && t&taskCards != 0 {
+			s.scanListed(s.splitRun(t))
+			steps -= cardsCost
+		} else if t.isRun() {
 			s.pushSlots(s.splitRun(t))
 			steps -= runCost
 		} else if object := offsetOf(*s.slot(slot)); s.from.has(object) {
@@ -126,10 +130,19 @@ func (s *scavenger) update(slot uintptr, clone layout.Ref) {
 
 // pushSlots pushes those of some slots that may refer to young objects, so that the first is done first.
 func (s *scavenger) pushSlots(e Extent) {
+	if whole := alignDown(e.size(), slotsAtOnce*refSize); whole > 0 {
+		pushYoung(s, e.End-whole, e.End)
+		e.End -= whole
+	}
 	for at := e.End; at > e.Start; at -= refSize {
 		s.pushSlot(at - refSize)
 	}
 }
+
+// pushYoung is pushSlots for a multiple of slotsAtOnce.
+//
+//go:noescape
+func pushYoung(s *scavenger, start, end uintptr)
 
 func (s *scavenger) pushSlot(slot uintptr) {
 	if *s.slot(slot) >= s.youngest {
@@ -197,8 +210,8 @@ func (s *scavenger) makeRoom(to int, size uintptr) bool {
 	return true
 }
 
-// collectYoung runs a young collection, and returns the bytes that it promoted.
-func (h *Heap) collectYoung() uintptr {
+// collectYoung runs a young collection, and returns the bytes that it promoted and the cards that were dirty.
+func (h *Heap) collectYoung() (promoted uintptr, cards int) {
 	// Promoted objects start on a new card, so that cleaning the cards below cannot undo their marks.
 	h.fill(Extent{h.old.End, alignUp(h.old.End, cardSize)})
 	h.old.End = alignUp(h.old.End, cardSize)
@@ -206,7 +219,7 @@ func (h *Heap) collectYoung() uintptr {
 	if h.survivors.Start == to {
 		from, to = Extent{h.edenSpace.Start, layout.ReservationSize}, h.survivorSpaces[0]
 	}
-	y := &scavenge{Heap: h, first: &h.scavengers[0]}
+	y := &scavenge{Heap: h, first: &h.scavengers[0], dirty: h.tables.numbers()[:0]}
 	y.destinations[toOld].top.Store(h.old.End)
 	y.destinations[toSurvivors].top.Store(to)
 	y.destinations[toSurvivors].end = to + h.policy.survivorSize
@@ -220,6 +233,7 @@ func (h *Heap) collectYoung() uintptr {
 	h.VisitRoots(y.keep)
 	h.processReferences(y)
 	y.gang.end()
+	clear(y.dirty)
 	h.visitWeakRoots(false, func(place *layout.Ref) bool {
 		*place = y.survivor(*place)
 		return *place != 0
@@ -230,7 +244,7 @@ func (h *Heap) collectYoung() uintptr {
 	if h.large.young > 0 {
 		h.sweepLarge(y.ageLarge, h.policy.largeAllowance(h.large.used))
 	}
-	return h.old.End - promotedFrom
+	return h.old.End - promotedFrom, len(y.dirty)
 }
 
 // close gives back or fills what is left of the workers' buffers, and returns the destination's top.
@@ -258,67 +272,6 @@ func (y *scavenge) ageLarge(object uintptr) bool {
 		block.lives = 0
 	}
 	return true
-}
-
-// scanCards cleans the dirty cards and pushes the slots under them.
-func (y *scavenge) scanCards() {
-	s := y.first
-	for _, b := range y.large.blocks { // first, since tracing dirties the cards of young ones
-		if y.largeBlock(b.Start+largePrefix).lives > 0 {
-			clear(y.cards(b))
-		}
-	}
-	for _, b := range y.large.blocks {
-		object := b.Start + largePrefix
-		if y.largeBlock(object).lives == 0 && y.object(object).Class().Shape != layout.ShapePrimitiveArray {
-			for run := range y.cardRuns(b, layout.CardDirty, 0) {
-				y.scanObject(object, run)
-			}
-		}
-	}
-	for i, space := range [...]Extent{y.pinned.mortal(), y.pinned.frozen()} {
-		for run := range y.cardRuns(space, layout.CardDirty, byte(i)*cardRemembered) {
-			for object := range y.pinnedObjects(run) {
-				y.allSlots(object, s.pushAny)
-			}
-		}
-	}
-	for i, space := range [...]Extent{y.old, y.image} {
-		for run := range y.cardRuns(space, layout.CardDirty, byte(i)*cardRemembered) {
-			y.scanRun(run)
-		}
-	}
-}
-
-// scanRun pushes the slots of the objects in some dirty cards of the old space or the image.
-func (y *scavenge) scanRun(run Extent) {
-	s, m := y.first, y.raw
-	for object := m.firstObject(run.Start); object < run.End; {
-		w := *m.header(object)
-		if c := m.class(w); w.hasClass() && isPlain(c) {
-			for refs := c.RefMap; refs != 0; refs &= refs - 1 {
-				s.pushSlot(object + uintptr(bits.TrailingZeros64(refs))*refSize)
-			}
-			object += uintptr(c.InstanceSize)
-		} else {
-			if w.hasClass() && c.Shape != layout.ShapePrimitiveArray {
-				y.scanObject(object, run)
-			}
-			object += m.sizeOrFiller(object)
-		}
-		if s.depth() > 2*mostOffered {
-			y.gang.drain(mostOffered)
-		}
-	}
-}
-
-// scanObject pushes an instance's slots, or those of an array that are in a run of cards.
-func (y *scavenge) scanObject(object uintptr, run Extent) {
-	if y.object(object).Class().Shape == layout.ShapeRefArray {
-		y.first.pushAny(overlap(y.elements(object), run))
-	} else {
-		y.allSlots(object, y.first.pushAny)
-	}
 }
 
 // rootSlot is where a root is put while it is a task.

@@ -250,3 +250,73 @@ leave:
 	MOVQ top, scavenger_stack+stack_top(worker)
 	MOVQ steps, left+24(FP)
 	RET
+
+// func pushYoung(s *scavenger, start, end uintptr)
+TEXT ·pushYoung(SB), NOSPLIT, $0-24
+	MOVQ   s+0(FP), worker
+	MOVQ   start+8(FP), SI
+	MOVQ   end+16(FP), slot
+	MOVQ   scavenger_raw(worker), R11
+	MOVQ   scavenger_stack+stack_memory(worker), top
+	ADDQ   scavenger_stack+stack_top(worker), top
+
+	// SSE2 compares only with a sign, so both sides have theirs turned.
+	MOVL   $0x80000000, AX
+	MOVD   AX, X4
+	PSHUFD $0, X4, X4
+	ADDL   scavenger_youngest(worker), AX
+	DECL   AX
+	MOVD   AX, X5
+	PSHUFD $0, X5, X5
+
+slots:
+	CMPQ     slot, SI
+	JEQ      pushed
+	SUBQ     $(const_slotsAtOnce*4), slot
+	MOVOU    (R11)(slot*1), X0
+	MOVOU    16(R11)(slot*1), X1
+	MOVOU    32(R11)(slot*1), X2
+	MOVOU    48(R11)(slot*1), X3
+	PXOR     X4, X0
+	PXOR     X4, X1
+	PXOR     X4, X2
+	PXOR     X4, X3
+	PCMPGTL  X5, X0
+	PCMPGTL  X5, X1
+	PCMPGTL  X5, X2
+	PCMPGTL  X5, X3
+	PACKSSLW X1, X0
+	PACKSSLW X3, X2
+	PACKSSWB X2, X0
+	PMOVMSKB X0, AX
+
+young:
+	TESTL AX, AX
+	JZ    slots
+	BSRL  AX, CX
+	BTRL  CX, AX
+	LEAQ  const_taskDistant(slot)(CX*4), CX
+	MOVQ  CX, (top)
+	ADDQ  $8, top
+	JMP   young
+
+pushed:
+	SUBQ scavenger_stack+stack_memory(worker), top
+	MOVQ top, scavenger_stack+stack_top(worker)
+	RET
+
+// func fetchCard(card unsafe.Pointer, start *layout.Ref)
+TEXT ·fetchCard(SB), NOSPLIT, $0-16
+	MOVQ       card+0(FP), AX
+	MOVQ       start+8(FP), CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 -64(AX)
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	PREFETCHT0 256(AX)
+	PREFETCHT0 320(AX)
+	PREFETCHT0 384(AX)
+	PREFETCHT0 448(AX)
+	RET
