@@ -31,14 +31,23 @@ func futexWait(word *atomic.Uint32, value uint32, timeout time.Duration) {
 	}
 }
 
-// blockOn gives the P away at once, where a plain system call would keep it until Go's monitor noticed.
+// blockOn cannot grow the stack, which might move the timeout.
 //
 //go:nosplit
 func blockOn(word *atomic.Uint32, value uint32, timeout *unix.Timespec) {
+	arguments := [6]uintptr{uintptr(unsafe.Pointer(word)), futexWaitPrivate, uintptr(value), uintptr(unsafe.Pointer(timeout))}
+	_, _ = SleepIn(unix.SYS_FUTEX, &arguments) // callers check their condition again, whatever ended the wait
+}
+
+// SleepIn makes a system call and gives the P away at once, where a plain one would keep it until Go's monitor noticed.
+//
+//go:nosplit
+//go:noinline
+func SleepIn(number uintptr, a *[6]uintptr) (uintptr, unix.Errno) {
 	entersyscallblock()
-	_, _, _ = syscall.RawSyscall6(unix.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWaitPrivate, uintptr(value),
-		uintptr(unsafe.Pointer(timeout)), 0, 0) // callers check their condition again, whatever ended the wait
+	r, _, errno := syscall.RawSyscall6(number, a[0], a[1], a[2], a[3], a[4], a[5])
 	exitsyscall()
+	return r, errno
 }
 
 func futexWake(word *atomic.Uint32, count uintptr) {

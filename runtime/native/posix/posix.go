@@ -7,8 +7,6 @@ package posix
 
 import (
 	"errors"
-	"syscall"
-	_ "unsafe" // for go:linkname
 
 	"golang.org/x/sys/unix"
 
@@ -102,7 +100,7 @@ func Wait(t *thread.Thread, number uintptr, arguments ...uintptr) (result int, e
 	var a [6]uintptr
 	copy(a[:], arguments)
 	t.Blocking(func() {
-		r, errno := sleepingSyscall(number, &a)
+		r, errno := thread.SleepIn(number, &a)
 		result, err = int(r), errorOf(errno)
 	})
 	return result, err
@@ -113,21 +111,6 @@ func errorOf(errno unix.Errno) error {
 		return nil
 	}
 	return errno
-}
-
-//go:linkname entersyscallblock runtime.entersyscallblock
-func entersyscallblock()
-
-//go:linkname exitsyscall runtime.exitsyscall
-func exitsyscall()
-
-//go:nosplit
-//go:noinline
-func sleepingSyscall(number uintptr, a *[6]uintptr) (uintptr, unix.Errno) {
-	entersyscallblock()
-	r, _, errno := syscall.RawSyscall6(number, a[0], a[1], a[2], a[3], a[4], a[5])
-	exitsyscall()
-	return r, errno
 }
 
 // The values of sun.nio.ch.IOStatus.
