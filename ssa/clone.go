@@ -148,6 +148,9 @@ func (c *copier) from(root *Block, at *cursor, starts []*Value, decide func(*Blo
 	return next
 }
 
+// everyWay, given to from, keeps each branch.
+func everyWay(*Block) *Block { return nil }
+
 func (c *copier) copyEdges(b, only *Block) {
 	from := c.blockFor(b)
 	if only != nil {

@@ -78,7 +78,7 @@ func (n *nest) isolate(merge *Block, rare []*Block) {
 			pred.Redirect(merge, rest.block)
 		}
 		copier := n.copier()
-		next := copier.from(merge, &rest, rest.block.Phis, func(*Block) *Block { return nil })
+		next := copier.from(merge, &rest, rest.block.Phis, everyWay)
 		n.f.arrive(arrival{rest.block, next}, c.block)
 		return phis
 	})

@@ -29,6 +29,7 @@ var passes = [...]pass{
 	{name: "isolate", run: isolate},
 	{name: "reassociate", run: reassociate},
 	{name: "hoist", run: hoist},
+	{name: "peel", run: peel},
 	{name: "specialize", run: specialize},
 	{name: "narrow", run: narrowCounters},
 	{name: "unswitch", run: unswitch},

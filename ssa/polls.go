@@ -126,7 +126,7 @@ func (l *counted) mineStrips(strip int64) {
 		(&cursor{l.f, stopped, c.pos}).test(OpIf, Void, l.test.Not())
 		stopped.AddEdge(rest.block, another)
 		copier := l.copier()
-		next := copier.from(l.body, &rest, nil, func(*Block) *Block { return nil })
+		next := copier.from(l.body, &rest, nil, everyWay)
 		l.f.arrive(arrival{rest.block, next}, outer)
 
 		l.setTest(Test{l.test.Cond, l.test.X, limit})

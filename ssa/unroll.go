@@ -176,3 +176,33 @@ func (n *nest) unswitch(branch *Block) {
 	})
 	branch.JumpOnlyTo(branch.Succs[1])
 }
+
+// peel does the first iteration before an inner loop that still makes an invariant check each time, because the bet of
+// hoisting it was lost or because it is a way out. The loop's own check is then decided, and what depends on it can move.
+func peel(f *Func, o *Options) {
+	peeled := false
+	f.copyLoops(func(loop *Loop) bool {
+		n, ok := f.nestOf(loop)
+		if !ok || !n.Inner || n.trips() < 8 || n.size() > unswitchedSize || !n.canCopy() || !n.any(n.isRepeatedCheck) || n.any(isCall) {
+			return false
+		}
+		n.close()
+		n.prepend(func(c *cursor) []*Value {
+			copier := n.copier()
+			return copier.from(n.Header, c, n.starts(), everyWay)
+		})
+		f.Remark(n.Header.Values[0].Pos, "peel", true, "did the first iteration before the loop")
+		peeled = true
+		return true
+	})
+	if peeled {
+		simplify(f, o)
+		hoist(f, o)
+	}
+}
+
+func (n *nest) isRepeatedCheck(v *Value) bool {
+	b := v.Block
+	leaves := v.Op == OpIf && !(n.Contains(b.Succs[0]) && n.Contains(b.Succs[1]))
+	return (v.Op == OpGuard || leaves) && n.isInvariant(v.Args[0]) && n.isInvariant(v.Args[1]) && b.Dominates(n.latch)
+}
