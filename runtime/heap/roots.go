@@ -5,8 +5,9 @@ import "cortado/runtime/layout"
 // Roots is a set of references, outside the heap, that keep objects alive.
 type Roots interface {
 	// VisitRoots passes each place to visit exactly once. visit accepts null, and has updated the place by the time
-	// it returns, so the place may be a temporary. A collection may call VisitRoots more than once.
-	VisitRoots(visit func(*layout.Ref))
+	// it returns, so the place may be a temporary. A collection may call VisitRoots more than once. Unless full is set, it
+	// may leave out places for which [Heap.IsYoung] is false.
+	VisitRoots(full bool, visit func(*layout.Ref))
 }
 
 // WeakRoots is a table of references that do not keep objects alive.
@@ -47,13 +48,15 @@ func (h *Heap) AddUnloader(u Unloader) {
 }
 
 // VisitRoots passes visit the places of all roots but the pinned objects. The world must be stopped.
-func (h *Heap) VisitRoots(visit func(*layout.Ref)) {
+func (h *Heap) VisitRoots(visit func(*layout.Ref)) { h.visitRoots(true, visit) }
+
+func (h *Heap) visitRoots(full bool, visit func(*layout.Ref)) {
 	globals := h.memory.Globals()
 	for i := range globals.Roots {
 		visit(&globals.Roots[i])
 	}
 	for _, r := range h.roots {
-		r.VisitRoots(visit)
+		r.VisitRoots(full, visit)
 	}
 }
 

@@ -230,7 +230,7 @@ func (h *Heap) collectYoung() (promoted uintptr, cards int) {
 	}
 
 	y.scanCards()
-	h.VisitRoots(y.keep)
+	h.visitRoots(false, y.keep)
 	h.processReferences(y)
 	y.gang.end()
 	clear(y.dirty)

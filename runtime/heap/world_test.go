@@ -108,7 +108,7 @@ func (w *world) declare(c *layout.Class, offsets map[string]uint32) {
 	}
 }
 
-func (w *world) VisitRoots(visit func(*layout.Ref)) {
+func (w *world) VisitRoots(_ bool, visit func(*layout.Ref)) {
 	for i := range w.roots {
 		visit(&w.roots[i])
 	}

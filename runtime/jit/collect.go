@@ -10,7 +10,7 @@ import (
 // is in it does keep them alive; package thread sees to that.
 
 // VisitRoots shows the collector what compilations in progress have been told of.
-func (j *JIT) VisitRoots(visit func(*layout.Ref)) {
+func (j *JIT) VisitRoots(_ bool, visit func(*layout.Ref)) {
 	for _, q := range j.inquiries {
 		for _, refs := range [...][]layout.Ref{q.objects, q.mirrors} {
 			for i := range refs {

@@ -190,7 +190,7 @@ func (c call) getObjectRefType() thread.Value {
 }
 
 // VisitRoots shows the collector the global and local references and the pending exceptions.
-func (b *bridge) VisitRoots(visit func(*layout.Ref)) {
+func (b *bridge) VisitRoots(_ bool, visit func(*layout.Ref)) {
 	visitAll := func(slots []layout.Ref) {
 		for i := range slots {
 			if slots[i] > layout.LocalsOfFrame {

@@ -34,22 +34,25 @@ func (t *Thread) await(timeout time.Duration, ready func() bool) {
 			return
 		}
 		start := time.Now()
-		t.release()
-		t.waiting.Store(true)
-		if !t.watchFor(func() bool { return t.signals.Load() != signals }, start, min(left, t.watch)) {
-			t.sleeping.Store(true)
-			if t.signals.Load() == signals {
-				futexWait(&t.signals, signals, left)
-			}
-			t.sleeping.Store(false)
-		}
-		t.waiting.Store(false)
+		t.Resting(func() { t.sleepOn(signals, start, left) })
 		waited := time.Since(start)
 		t.learn(waited)
-		t.hold()
 		if timeout != forever {
 			left -= waited
 		}
+	}
+}
+
+// sleepOn returns when the signals have changed or the timeout has passed, and may return sooner.
+func (p *parker) sleepOn(signals uint32, start time.Time, timeout time.Duration) {
+	p.waiting.Store(true)
+	defer p.waiting.Store(false)
+	signalled := func() bool { return p.signals.Load() != signals }
+	if !p.watchFor(signalled, start, min(timeout, p.watch)) {
+		if p.sleeping.Store(true); !signalled() {
+			futexWait(&p.signals, signals, timeout)
+		}
+		p.sleeping.Store(false)
 	}
 }
 

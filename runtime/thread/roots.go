@@ -10,8 +10,8 @@ import (
 
 // VisitRoots shows the collector every reference that the threads and global handles hold, and the mirrors of the
 // classes whose methods are running. The world is stopped.
-func (vm *VM) VisitRoots(visit func(*layout.Ref)) {
-	r := rootVisitor{vm: vm, visit: visit}
+func (vm *VM) VisitRoots(full bool, visit func(*layout.Ref)) {
+	r := rootVisitor{vm: vm, visit: visit, full: full}
 	vm.globals.mu.Lock()
 	for h := range vm.globals.live {
 		r.object(h.slot)
@@ -39,6 +39,8 @@ type frameVisitor interface {
 type rootVisitor struct {
 	vm      *VM
 	visit   func(*layout.Ref)
+	full    bool
+	young   bool // the frames so far refer to a young object
 	scratch layout.Ref
 	kept    *layout.Class    // the last that was shown
 	shown   [32]*layout.Code // some whose constants and classes were
@@ -47,8 +49,13 @@ type rootVisitor struct {
 // moved returns where the object is after the collector has seen it.
 func (r *rootVisitor) moved(ref layout.Ref) layout.Ref {
 	r.scratch = ref
-	r.visit(&r.scratch)
+	r.place(&r.scratch)
 	return r.scratch
+}
+
+func (r *rootVisitor) place(place *layout.Ref) {
+	r.visit(place)
+	r.young = r.young || r.full || r.vm.Heap.IsYoung(*place)
 }
 
 func (r *rootVisitor) object(slot **layout.Object) {
@@ -59,7 +66,7 @@ func (r *rootVisitor) object(slot **layout.Object) {
 
 func (r *rootVisitor) reference(slot *uint64, wide bool) {
 	if !wide {
-		r.visit((*layout.Ref)(unsafe.Pointer(slot)))
+		r.place((*layout.Ref)(unsafe.Pointer(slot)))
 		return
 	}
 	base := uint64(r.vm.Memory.Base())
@@ -100,8 +107,17 @@ func (r *rootVisitor) thread(t *Thread) {
 	for i := range t.kept {
 		r.visit(&t.kept[i])
 	}
+	if !r.full && t.repose == restingAmongOld {
+		return
+	}
+	if r.young = false; t.repose == resting && !r.full {
+		clear(r.shown[:]) // so that young constants are noticed for this thread too
+	}
 	for a := range t.Activations {
 		r.vm.visitFrame(&r.vm.slots, a, r)
+	}
+	if t.repose == resting && !r.young && !r.full {
+		t.repose = restingAmongOld
 	}
 }
 

@@ -46,6 +46,22 @@ func (t *Thread) Blocking(work func()) {
 	work()
 }
 
+// A repose says whether a thread's frames can change.
+type repose uint8
+
+const (
+	active repose = iota
+	resting
+	restingAmongOld // and they refer to no young object, so young collections pass them by
+)
+
+// Resting is Blocking for work that may take long, and that does not come back into the VM.
+func (t *Thread) Resting(work func()) {
+	t.repose = resting
+	t.Blocking(work)
+	t.repose = active
+}
+
 // Poll lets another thread stop the world, if one is waiting to.
 func (t *Thread) Poll() {
 	if t.VM.world.stopping.Load() != 0 {

@@ -33,6 +33,7 @@ type Thread struct {
 	injected   *layout.Object // by Thread.stop, and not yet thrown
 	faulted    bool           // an Unsafe access has faulted, and InternalError is not yet thrown
 	suspended  atomic.Bool
+	repose     repose
 	exhausted  bool // an OutOfMemoryError is being made
 	overdraws  bool // see TryOverdrawing
 	redirected map[*layout.FrameHeader]layout.CodeOffset

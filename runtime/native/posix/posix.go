@@ -85,7 +85,7 @@ func Get[T any](t *thread.Thread, call func() (T, error)) (result T, err error) 
 func Syscall(t *thread.Thread, number uintptr, arguments ...uintptr) (result int, err error) {
 	var a [6]uintptr
 	copy(a[:], arguments)
-	t.Blocking(func() {
+	t.Resting(func() {
 		r, _, errno := unix.Syscall6(number, a[0], a[1], a[2], a[3], a[4], a[5])
 		result, err = int(r), errorOf(errno)
 	})
@@ -99,7 +99,7 @@ func Syscall(t *thread.Thread, number uintptr, arguments ...uintptr) (result int
 func Wait(t *thread.Thread, number uintptr, arguments ...uintptr) (result int, err error) {
 	var a [6]uintptr
 	copy(a[:], arguments)
-	t.Blocking(func() {
+	t.Resting(func() {
 		r, errno := thread.SleepIn(number, &a)
 		result, err = int(r), errorOf(errno)
 	})
