@@ -21,6 +21,7 @@ const (
 	maxStack    = 40
 	softStack   = 10 // in values
 	arrayLength = 16
+	fuel        = 50 // the blocks that one call runs
 )
 
 var (
@@ -68,7 +69,7 @@ func Bytecode(name string, seed uint64) ([]byte, error) {
 
 func (g *bytecodeGenerator) prologue() {
 	g.Emit(bytecode.Iload1, bytecode.Istore, 4, bytecode.Lload2, bytecode.Lstore, 5, bytecode.Lconst0, bytecode.Lstore, localHash)
-	g.Emit(bytecode.Sipush, 1, 0, bytecode.Istore, localFuel, bytecode.Iload1, bytecode.I2f, bytecode.Fstore, 10)
+	g.Emit(bytecode.Bipush, fuel, bytecode.Istore, localFuel, bytecode.Iload1, bytecode.I2f, bytecode.Fstore, 10)
 	g.Emit(bytecode.Lload2, bytecode.L2d, bytecode.Dstore, 11, bytecode.Dconst1, bytecode.Dstore, 13)
 	g.Emit(bytecode.Bipush, arrayLength, bytecode.Newarray, 10, bytecode.Astore, localArray)
 	g.settle()

@@ -7,6 +7,6 @@
 //
 //	go test ./test/random                             a short run
 //	go test ./test/random -first 5000 -programs 2000  more seeds; -timeout 0 lifts the time limit
-//	go test ./test/random -programs 20000 -files 4 -rotate -timeout 0  100,000 programs, each in one mode
+//	go test ./test/random -programs 25000 -files 3 -rotate -timeout 0  100,000 programs, each in one mode
 //	go test ./test/random -first 17 -programs 1 -keep DIR  keep one seed's source and classes
 package random

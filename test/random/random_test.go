@@ -23,6 +23,7 @@ var (
 	programs = flag.Uint64("programs", 80, "how many seeds to try; each gives one source and some class files")
 	files    = flag.Uint64("files", 1, "how many class files each seed gives; they cost a fraction of a source")
 	rotate   = flag.Bool("rotate", false, "run each batch in one of the modes that force compilation, instead of in all modes")
+	verify   = flag.Bool("verify", true, "check the IR and the register allocation too, which nearly doubles the time")
 	keep     = flag.String("keep", "", "a folder in which to leave the programs")
 	launcher = flag.String("launcher", "", "the VM to test, instead of a fresh build")
 )
@@ -83,7 +84,7 @@ func digests(t *testing.T, vm, flags, folder string, classes []string) (lines []
 	for len(lines) < len(classes) {
 		ctx, cancel := context.WithTimeout(t.Context(), runTimeout)
 		var complaint bytes.Buffer
-		command := exec.CommandContext(ctx, vm, slices.Concat(strings.Fields(flags), []string{"-cp", folder, "Driver"}, classes[len(lines):])...)
+		command := exec.CommandContext(ctx, vm, slices.Concat(strings.Fields(flags), []string{"-XX:MaxJavaStackTraceDepth=2", "-cp", folder, "Driver"}, classes[len(lines):])...)
 		command.Stderr = &complaint
 		output, err := command.Output()
 		cancel()
@@ -109,6 +110,11 @@ func TestCompiledCodeAgreesWithTheInterpreter(t *testing.T) {
 		mustRun(t, exec.Command("go", "build", "-trimpath", "-o", vm, "../../cmd/cortado"))
 	}
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	t.Setenv("GOGC", "800")
+	common := " -XX:CompileCommand=dontinline,Statics::*"
+	if *verify {
+		common += " -XX:+VerifyJIT"
+	}
 	for from, end := *first, *first+*programs; from < end; from += batchSize {
 		t.Run(fmt.Sprint(from), func(t *testing.T) {
 			folder := cmp.Or(*keep, t.TempDir())
@@ -120,7 +126,7 @@ func TestCompiledCodeAgreesWithTheInterpreter(t *testing.T) {
 			}
 			for _, mode := range chosen {
 				t.Run(mode.name, func(t *testing.T) {
-					for i, got := range digests(t, vm, mode.flags+" -XX:+VerifyJIT -XX:CompileCommand=dontinline,Statics::*", folder, classes) {
+					for i, got := range digests(t, vm, mode.flags+common, folder, classes) {
 						if got != want[i] && got != "" {
 							t.Errorf("under %s: %s, but interpreted: %s", mode.flags, got, want[i])
 						}
