@@ -52,7 +52,8 @@ type suspension struct {
 type survey struct {
 	stack      []uint64
 	places     []place
-	keep       []layout.Ref
+	mirrors    []layout.Ref // which never move
+	keepers    []Handle
 	codes      []*layout.Code
 	known      frozenCodes
 	activation Activation
@@ -89,7 +90,7 @@ func (t *Thread) ownActivations(yield func(*Activation) bool) {
 	t.walk(&t.survey.activation, func(a *Activation) bool { return (a.Kind != Exit || a.Exit != t.mount.exit) && yield(a) })
 }
 
-// measure surveys the innermost continuation and makes room in its chunk. freeze may follow if no safepoint does.
+// measure surveys the innermost continuation and makes room in its chunk. freeze may follow in the same service.
 // The registers of a continuation that yields are dead, so they are left out.
 func (t *Thread) measure(why reason) {
 	m, s := t.mount, &t.survey
@@ -98,54 +99,42 @@ func (t *Thread) measure(why reason) {
 		start = t.Record.ExitFP
 	}
 	s.stack = unsafe.Slice(onStack[uint64](t, start), (m.entry(t).Address()-start)/layout.SlotSize)
-	for {
-		s.places, s.keep, s.codes = s.places[:0], s.keep[:0], s.codes[:0]
-		for a := range t.ownActivations {
-			t.VM.visitFrame(&t.slots, a, s)
-		}
-		if t.makeRoom(frozenWords+len(s.stack), len(s.places)+len(t.Record.Locks())-m.locks+1+len(s.keep)) {
-			return
-		}
+	s.places, s.mirrors, s.codes, s.keepers = s.places[:0], s.mirrors[:0], s.codes[:0], s.keepers[:0]
+	for a := range t.ownActivations {
+		t.VM.visitFrame(&t.slots, a, s)
 	}
+	for _, code := range s.codes {
+		s.keepers = append(s.keepers, t.Handle(t.keeperOf(code)))
+	}
+	t.makeRoom(frozenWords+len(s.stack), len(s.places)+len(t.Record.Locks())-m.locks+1+len(s.mirrors)+len(s.keepers))
 }
 
 func (s *survey) reference(slot *uint64, wide bool) { s.places = append(s.places, place{slot, wide}) }
 
 func (s *survey) class(c *layout.Class) {
 	if !c.IsPermanent() {
-		s.keep = append(s.keep, c.Mirror)
+		s.mirrors = append(s.mirrors, c.Mirror)
 	}
 }
 
-func (s *survey) code(code *layout.Code) {
-	s.codes = append(s.codes, code)
-	for _, i := range s.known.of(code).perishable {
-		s.keep = append(s.keep, code.Kept.Slice()[i])
-	}
-}
+func (s *survey) code(code *layout.Code) { s.codes = append(s.codes, code) }
 
-// makeRoom reports whether the chunk had room. If not, it allocates.
-func (t *Thread) makeRoom(words, refs int) bool {
-	continuation := t.mount.continuation
-	chunk := continuationChunk.Get(t, continuation.Get())
-	if chunk == nil {
-		chunk = t.NewInstance(chunkType.Get(t))
+func (t *Thread) makeRoom(words, refs int) {
+	if continuation := t.mount.continuation; continuationChunk.Get(t, continuation.Get()) == nil {
+		chunk := t.NewInstance(chunkType.Get(t))
 		continuationChunk.Set(t, continuation.Get(), chunk)
-		t.growChunk(&chunkWords, bytecode.Long, words)
-		t.growChunk(&chunkRefs, bytecode.Ref, refs)
-		return false
 	}
-	return !t.growChunk(&chunkWords, bytecode.Long, words) && !t.growChunk(&chunkRefs, bytecode.Ref, refs)
+	t.growChunk(&chunkWords, bytecode.Long, words)
+	t.growChunk(&chunkRefs, bytecode.Ref, refs)
 }
 
-func (t *Thread) growChunk(field *RefField, kind bytecode.Kind, length int) bool {
+func (t *Thread) growChunk(field *RefField, kind bytecode.Kind, length int) {
 	continuation := t.mount.continuation
 	if array := field.Get(t, continuationChunk.Get(t, continuation.Get())); array != nil && array.Len() >= length {
-		return false
+		return
 	}
 	array := t.NewPrimitiveArray(kind, length)
 	field.Set(t, continuationChunk.Get(t, continuation.Get()), array)
-	return true
 }
 
 // freeze moves the measured frames and their locks into the chunk, and makes the current service end at the entry frame.
@@ -177,8 +166,10 @@ func (t *Thread) freeze(blocked suspension) {
 	for _, lock := range locks {
 		refs = append(refs, lock.Object)
 	}
-	copy(array.Refs()[len(refs)+1:], s.keep)
-	array.Refs()[len(refs)] = blocked.monitor.Ref()
+	refs = append(append(refs, blocked.monitor.Ref()), s.mirrors...)
+	for i, keeper := range s.keepers {
+		array.Refs()[len(refs)+i] = keeper.Get().Ref()
+	}
 	array.Dirty(0, array.Size())
 	*record = frozen{entry.Address(), uint32(next), uint32(len(s.places)), uint32(len(locks)), uint16(m.locks), blocked.why}
 	chunkSize.Set(t, chunk, int32(len(s.stack)))

@@ -1,15 +1,18 @@
 package thread
 
-import "cortado/runtime/layout"
+import (
+	"cortado/frontend/bytecode"
+	"cortado/runtime/layout"
+)
 
 // frozenCodes is what one thread remembers of the compiled code whose frames it has lately frozen or thawed, so that
-// carriers neither search the same constants again nor contend for Code.Frozen.
+// carriers do not contend for Code.Frozen, and chunks share what keeps the code alive.
 type frozenCodes []frozenCode
 
 type frozenCode struct {
-	code       *layout.Code
-	frames     int32    // not yet added to Code.Frozen
-	perishable []uint32 // the indexes in Code.Kept of what might be collected
+	code   *layout.Code
+	frames int32          // not yet added to Code.Frozen
+	keeper *layout.Object // an Object[] of Code.Kept, or nil
 }
 
 const frozenCodesKept = 256
@@ -22,12 +25,6 @@ func (all *frozenCodes) of(code *layout.Code) *frozenCode {
 	if c.code != code {
 		c.flush()
 		c.code = code
-		memory := layout.MemoryOf(code)
-		for i, ref := range code.Kept.Slice() {
-			if o := memory.Object(ref); o != nil && (o.Class().Shape != layout.ShapeMirror || !o.Mirrored().IsPermanent()) {
-				c.perishable = append(c.perishable, uint32(i))
-			}
-		}
 	}
 	return c
 }
@@ -36,12 +33,31 @@ func (c *frozenCode) flush() {
 	if c.frames != 0 {
 		c.code.Frozen.Add(c.frames)
 	}
-	*c = frozenCode{perishable: c.perishable[:0]}
+	*c = frozenCode{}
 }
 
 func (all *frozenCodes) flush() {
 	for i := range *all {
 		(*all)[i].flush()
+	}
+}
+
+// keeperOf returns the keeper of code that has a frame on the stack. It may allocate.
+func (t *Thread) keeperOf(code *layout.Code) *layout.Object {
+	keeper := t.survey.known.of(code).keeper
+	if keeper == nil {
+		keeper = t.NewPrimitiveArray(bytecode.Ref, len(code.Kept.Slice()))
+		copy(keeper.Refs(), code.Kept.Slice())
+		keeper.Dirty(0, keeper.Size())
+		t.survey.known.of(code).keeper = keeper
+	}
+	return keeper
+}
+
+// forgetKeepers is called at each collection, so that a keeper keeps nothing alive by being remembered.
+func (all *frozenCodes) forgetKeepers() {
+	for i := range *all {
+		(*all)[i].keeper = nil
 	}
 }
 

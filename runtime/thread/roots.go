@@ -90,6 +90,7 @@ func (r *rootVisitor) code(code *layout.Code) {
 }
 
 func (r *rootVisitor) thread(t *Thread) {
+	t.survey.known.forgetKeepers()
 	r.visit(&t.Record.Current)
 	r.visit(&t.Record.Carrier)
 	r.visit(&t.Record.ScopedValues)
