@@ -20,14 +20,39 @@ type deoptimizer struct {
 	exception thread.Handle   // to throw in the innermost frame, if any
 	result    thread.Value    // of the call that the innermost frame is in, if that is a primitive
 	reference thread.Handle   // or else this
+	*deoptBuffers
 }
 
-func (j *JIT) newDeoptimizer(t *thread.Thread) *deoptimizer {
-	d := &deoptimizer{jit: j, thread: t, frame: t.Caller()}
+// deoptBuffers is what one deoptimisation leaves to the next. Virtual threads that slept in the same code lose the same
+// bet when they wake, and may be a million.
+type deoptBuffers struct {
+	decoded [8]decodedPoint
+	written []interpretedFrame
+	slots   []uint64
+}
+
+type decodedPoint struct {
+	compilation, record uint32
+	layout.DeoptPoint
+}
+
+func (b *deoptBuffers) pointAt(code *layout.Code, site *layout.Site) layout.DeoptPoint {
+	p := &b.decoded[(code.Number+site.Deopt)%uint32(len(b.decoded))]
+	if p.compilation != code.Number || p.record != site.Deopt {
+		*p = decodedPoint{code.Number, site.Deopt, code.DeoptAt(site)}
+	}
+	return p.DeoptPoint
+}
+
+func (j *JIT) newDeoptimizer(t *thread.Thread) deoptimizer {
+	d := deoptimizer{jit: j, thread: t, frame: t.Caller()}
 	if a := &d.frame; a.Site == nil || a.Site.Deopt == 0 {
 		t.Crash("an unexpected fault or deoptimisation in the code of " + a.Code.Method.Get().String())
 	}
-	d.point = d.frame.Code.DeoptAt(d.frame.Site)
+	if d.deoptBuffers, _ = j.deoptBuffers.Get().(*deoptBuffers); d.deoptBuffers == nil {
+		d.deoptBuffers = new(deoptBuffers)
+	}
+	d.point = d.pointAt(d.frame.Code, d.frame.Site)
 	return d
 }
 
@@ -65,6 +90,7 @@ func resultKind(m *layout.Method, bci int) bytecode.Kind {
 
 func (d *deoptimizer) run(reason ssa.Reason) {
 	j, t, code := d.jit, d.thread, d.frame.Code
+	defer j.deoptBuffers.Put(d.deoptBuffers)
 	j.report.deoptimized(code, d.frame.Site, reason)
 	if reason != ssa.ReasonNone {
 		d.giveUp(reason)
@@ -159,11 +185,11 @@ func (d *deoptimizer) value(v layout.DeoptValue) uint64 {
 }
 
 func (d *deoptimizer) values(list []layout.DeoptValue) []uint64 {
-	slots := make([]uint64, len(list))
-	for i, v := range list {
-		slots[i] = d.value(v)
+	start := len(d.slots)
+	for _, v := range list {
+		d.slots = append(d.slots, d.value(v))
 	}
-	return slots
+	return slices.Clip(d.slots[start:])
 }
 
 func (d *deoptimizer) fillObjects() {
@@ -186,7 +212,8 @@ func (d *deoptimizer) fillObjects() {
 // frames returns the interpreted frames, outermost first, and makes the lock stack what they expect.
 func (d *deoptimizer) frames() []interpretedFrame {
 	t, scopes := d.thread, d.frame.Code.Scopes.Slice()
-	frames := make([]interpretedFrame, len(d.point.Frames))
+	frames := slices.Grow(d.written[:0], len(d.point.Frames))[:len(d.point.Frames)]
+	d.written, d.slots = frames, d.slots[:0]
 	scope := int32(d.frame.Site.Scope)
 	for i, f := range d.point.Frames {
 		s := &scopes[scope]

@@ -19,9 +19,10 @@ type interpretedFrame struct {
 // resume writes frames, outermost first, over the one at header, and makes the current service end by going on in the
 // innermost: at its bytecode, or by throwing exception there unless that is nil.
 func (j *JIT) resume(t *thread.Thread, header *layout.FrameHeader, frames []interpretedFrame, exception *layout.Object) {
-	points := make([]interp.Resumption, len(frames))
-	for i, f := range frames {
-		points[i] = j.interpreter.ResumeAt(f.method, f.bci)
+	const usualDepth = 32
+	points := make([]interp.Resumption, 0, usualDepth)
+	for _, f := range frames {
+		points = append(points, j.interpreter.ResumeAt(f.method, f.bci))
 	}
 	last := len(frames) - 1
 	var sp uintptr

@@ -17,16 +17,17 @@ import (
 
 // A JIT is a VM's compiler.
 type JIT struct {
-	vm          *thread.VM
-	memory      layout.Memory
-	options     *options.Options
-	classes     *class.System
-	interpreter *interp.Interpreter
-	features    masm.Features
-	passesOff   []string
-	policy      policy
-	warm        *warmCache // nil if it is not used
-	report      report
+	vm           *thread.VM
+	memory       layout.Memory
+	options      *options.Options
+	classes      *class.System
+	interpreter  *interp.Interpreter
+	features     masm.Features
+	passesOff    []string
+	policy       policy
+	warm         *warmCache // nil if it is not used
+	report       report
+	deoptBuffers sync.Pool
 
 	mu        sync.Mutex
 	queue     queue

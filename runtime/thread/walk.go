@@ -97,12 +97,11 @@ func (t *Thread) returnOffset(callee *layout.FrameHeader) layout.CodeOffset {
 
 // Caller returns the frame that asked for the current service.
 func (t *Thread) Caller() Activation {
-	for a := range t.Activations {
-		if a.Kind != Exit {
-			return *a
-		}
+	a := &t.survey.activation
+	if t.walk(a, func(a *Activation) bool { return a.Kind == Exit }); a.Kind == Exit {
+		panic(fmt.Errorf("service %d has no Java caller", t.ExitFrame().Service))
 	}
-	panic(fmt.Errorf("service %d has no Java caller", t.ExitFrame().Service))
+	return *a
 }
 
 // Redirect makes a compiled frame go to StubDeoptimizeOnReturn when its callee returns or throws. Walks still see the
