@@ -179,7 +179,7 @@ func (t *Thread) Start(o *layout.Object) {
 	held := t.Handle(o)
 	started := t.newJavaThread(threadStackSize.Get(t, t.holderOf(o)))
 	t.Bind(started, held.Get())
-	go started.main()
+	t.begin(started)
 }
 
 func (t *Thread) newJavaThread(size int64) (started *Thread) {
