@@ -146,6 +146,14 @@ func TestCacheOnLaterReleases(t *testing.T) {
 		u.try("the image moves", testImageMoves)
 		u.try("the process is fresh", testProcessIsFresh)
 		u.try("code is reused", (*user).warmUp)
+		u.try("the boot's failure", func(u *user) {
+			failing := u.command("-Djava.system.class.loader=Absent Sums")
+			output, _ := failing.Output()
+			const want = `^Error occurred during initialization of VM\njava.lang.Error: Absent\n\tat .*\(java.base@[\d.]+\S*/ClassLoader.java:\d+\)\n`
+			if !regexp.MustCompile(want).Match(output) || failing.ProcessState.ExitCode() != 1 {
+				u.Errorf("%v:\n%s", failing.ProcessState, output)
+			}
+		})
 		u.try("the boot's warning", func(u *user) {
 			u.expectLog("-Djava.io.tmpdir=absent Sums", "WARNING: java.io.tmpdir directory does not exist")
 		})

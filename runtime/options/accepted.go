@@ -21,7 +21,7 @@ var accepted = [...]struct{ names, effect string }{
 			"SoftMaxHeapSize MinHeapFreeRatio MaxHeapFreeRatio MaxGCPauseMillis GCTimeRatio GCTimeLimit GCHeapFreeLimit " +
 			"UseGCOverheadLimit UseAdaptiveSizePolicy AdaptiveSizePolicyWeight InitialRAMPercentage MinRAMPercentage " +
 			"AlwaysPreTouch UseTLAB ResizeTLAB TLABSize UseNUMA UseLargePages LargePageSizeInBytes UseTransparentHugePages " +
-			"AggressiveHeap ShrinkHeapInSteps AlwaysActAsServerClassMachine MinRAMFraction InitialRAMFraction OldSize " +
+			"TrimNativeHeapInterval AggressiveHeap ShrinkHeapInSteps AlwaysActAsServerClassMachine MinRAMFraction InitialRAMFraction OldSize " +
 			"PretenureSizeThreshold MaxGCMinorPauseMillis GCPauseIntervalMillis ResizePLAB",
 		"the heap sizes itself by the live data, within `-Xmx`",
 	},
@@ -38,7 +38,7 @@ var accepted = [...]struct{ names, effect string }{
 	},
 	{
 		"UseCompressedOops UseCompressedClassPointers UseCompactObjectHeaders UseBiasedLocking BiasedLockingStartupDelay " +
-			"CompactStrings RestrictContended UseCondCardMark UseThreadPriorities ThreadPriorityPolicy",
+			"LockingMode CompactStrings RestrictContended UseCondCardMark UseThreadPriorities ThreadPriorityPolicy",
 		"objects, locks and threads have one form",
 	},
 	{

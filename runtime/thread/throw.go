@@ -149,7 +149,7 @@ func (t *Thread) newOutOfMemory(message string) *layout.Object {
 type Exception struct {
 	Class string   // such as java.lang.Error
 	Text  string   // what toString gives
-	Trace []string // the frames, newest first
+	Trace []string // the lines of its stack trace that follow Text, with those of its causes
 }
 
 func (e *Exception) Error() string { return e.Text }
@@ -159,16 +159,13 @@ var throwableCause = RefField{Class: throwableClass, Name: "cause"}
 func (t *Thread) describe(exception *layout.Object) *Exception {
 	e := &Exception{Class: exception.Class().JavaName()}
 	held := t.Handle(exception)
-	e.Text = e.Class
-	if message := t.Message(exception); message != nil {
-		e.Text += ": " + GoString(message)
-	}
+	e.Text = t.summary(exception)
 	for depth := 0; exception != nil && depth < maxCauses; depth++ {
 		if depth > 0 {
-			e.Trace = append(e.Trace, "caused by "+exception.Class().JavaName()+": "+GoString(t.Message(exception)))
+			e.Trace = append(e.Trace, "Caused by: "+t.summary(exception))
 		}
 		for _, p := range t.StackTrace(exception) {
-			e.Trace = append(e.Trace, p.String())
+			e.Trace = append(e.Trace, "\tat "+p.qualified())
 		}
 		cause := throwableCause.Get(t, exception)
 		if cause == exception {
@@ -178,6 +175,14 @@ func (t *Thread) describe(exception *layout.Object) *Exception {
 	}
 	t.Try(func() { e.Text = GoString(objectToString.Call(t, held.Value()).Object(t)) }) // else the text above stands
 	return e
+}
+
+// summary is Throwable's own toString.
+func (t *Thread) summary(exception *layout.Object) string {
+	if message := t.Message(exception); message != nil {
+		return exception.Class().JavaName() + ": " + GoString(message)
+	}
+	return exception.Class().JavaName()
 }
 
 // maxCauses bounds a chain of causes, which may be a cycle.

@@ -2,6 +2,7 @@ package thread
 
 import (
 	"fmt"
+	"strings"
 
 	"cortado/frontend/bytecode"
 	"cortado/runtime/layout"
@@ -22,7 +23,18 @@ type Position struct {
 }
 
 // String spells the position as a stack trace does, without its module.
-func (p Position) String() string {
+func (p Position) String() string { return p.spell("") }
+
+// qualified spells the position with its module, as HotSpot does when it cannot rely on Java code.
+func (p Position) qualified() string {
+	module := p.Method.Holder.Get().Package.Get().Module.Get()
+	if !module.IsNamed() {
+		return p.spell("")
+	}
+	return p.spell(strings.TrimSuffix(module.Name.Get().String()+"@"+module.Version.Get().String(), "@") + "/")
+}
+
+func (p Position) spell(module string) string {
 	holder, place := p.Method.Holder.Get(), "Unknown Source"
 	switch file, line := holder.SourceFile.Get(), p.Method.LineAt(p.BCI); {
 	case line == layout.NativeLine:
@@ -32,7 +44,7 @@ func (p Position) String() string {
 	case file != nil:
 		place = file.String()
 	}
-	return fmt.Sprintf("%s.%s(%s)", holder.JavaName(), p.Method.Name.Get(), place)
+	return fmt.Sprintf("%s.%s(%s%s)", holder.JavaName(), p.Method.Name.Get(), module, place)
 }
 
 // hiddenTop is set in the first bytecode index of a backtrace if the frame that threw is left out.

@@ -23,6 +23,9 @@ var (
 // ErrReported is the error for a failure that the JDK has already explained to the user.
 var ErrReported = errors.New("the JDK could not start")
 
+// errBoot starts the error for an exception that the JDK's boot has thrown.
+var errBoot = errors.New("Error occurred during initialization of VM")
+
 // boot takes the JDK through its own three phases: the core library, the module system, and the system class loader.
 func (v *VM) boot() error {
 	t, modulesFailed := v.main, false
@@ -47,7 +50,7 @@ func (v *VM) boot() error {
 		delayInflation(t)
 	})
 	if exception, ok := errors.AsType[*thread.Exception](err); ok {
-		return fmt.Errorf("the VM could not start: %w\n\tat %s", err, strings.Join(exception.Trace, "\n\tat "))
+		return fmt.Errorf("%w\n%w\n%s\n", errBoot, err, strings.Join(exception.Trace, "\n")) //nolint:revive,staticcheck // HotSpot's text
 	}
 	if modulesFailed {
 		return ErrReported

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"errors"
+	"fmt"
 	"runtime"
 	"strings"
 	"unicode/utf8"
@@ -28,6 +29,10 @@ var (
 // System.exit ends the process from within.
 func Main(o *options.Options) (status int, err error) {
 	v, err := New(o)
+	if errors.Is(err, errBoot) {
+		fmt.Println(err) // on standard output, where scripts written for HotSpot look
+		return 1, nil
+	}
 	if errors.Is(err, ErrReported) {
 		return 1, nil
 	}
