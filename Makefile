@@ -23,7 +23,7 @@ cc:
 
 test: all jdk cc lint
 	go test -trimpath -timeout 12m ./...
-	@go test -C test -trimpath -run InstalledReleases | grep JDK
+	@go test -C test -trimpath -run InstalledJDKs | grep JDK
 
 # golangci-lint runs gofmt and go vet as well.
 lint: $(GOLANGCI)

@@ -139,7 +139,7 @@ func TestCache(t *testing.T) {
 	u.try("no room", testNoRoom)
 }
 
-func TestCacheOnLaterReleases(t *testing.T) {
+func TestCacheOnLaterJDKs(t *testing.T) {
 	t.Parallel()
 	onLaterReleases(t, func(t *testing.T, jdk *classpath.JDK) {
 		u := newUser(t, jdk)

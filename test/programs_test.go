@@ -77,8 +77,8 @@ func onLaterReleases(t *testing.T, test func(*testing.T, *classpath.JDK)) {
 	}
 }
 
-// TestInstalledReleases is what make test prints last: go test shows nothing of a package that passes.
-func TestInstalledReleases(t *testing.T) {
+// TestInstalledJDKs is what make test prints last: go test shows nothing of a package that passes.
+func TestInstalledJDKs(t *testing.T) {
 	found := 0
 	for _, r := range release.Supported() {
 		if jdk := classpath.InstalledJDK(r.Number); jdk == nil {

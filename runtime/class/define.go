@@ -249,15 +249,7 @@ func (b *builder) settleIn(t *thread.Thread, c *layout.Class) {
 }
 
 func (s *System) checkSupertype(t *thread.Thread, c, super *layout.Class) {
-	if permitted := Attribute(super, classfile.AttrPermittedSubclasses); permitted != nil && !permits(super, permitted, c) {
-		switch {
-		case !super.IsInterface():
-			t.Throwf(incompatibleChange, "class %s cannot inherit from sealed class %s", c.JavaName(), super.JavaName())
-		case c.IsInterface():
-			t.Throwf(incompatibleChange, "class %s cannot extend sealed interface %s", c.JavaName(), super.JavaName())
-		}
-		t.Throwf(incompatibleChange, "class %s cannot implement sealed interface %s", c.JavaName(), super.JavaName())
-	}
+	s.checkSealed(t, c, super)
 	if l := c.Loader.Get(); super.Is(layout.ClassUnchecked) && l != s.boot && l.Role != layout.LoaderReflection {
 		t.Throwf(illegalAccess, "class %s loaded by %s cannot access jdk/internal/reflect superclass %s",
 			c.JavaName(), loaderName(t, l), super.JavaName())
@@ -278,9 +270,37 @@ func (s *System) checkSupertype(t *thread.Thread, c, super *layout.Class) {
 	}
 }
 
-func permits(sealed *layout.Class, permitted []byte, c *layout.Class) bool {
-	return c.Module() == sealed.Module() && (c.Access.Has(layout.AccPublic) || c.Package.ID() == sealed.Package.ID()) &&
-		listsClass(sealed, permitted, c)
+func (s *System) checkSealed(t *thread.Thread, c, super *layout.Class) {
+	permitted := Attribute(super, classfile.AttrPermittedSubclasses)
+	var message string
+	switch {
+	case permitted == nil:
+		return
+	case c.Module() != super.Module():
+		place := func(c *layout.Class) string {
+			return fmt.Sprintf("%s is in module '%s' with loader %s", c.JavaName(), cmp.Or(c.Module().Name.Get().String(), "unnamed module"), loaderName(t, c.Loader.Get()))
+		}
+		message = "Failed same module check: subclass " + place(c) + ", and sealed class " + place(super)
+	case !c.Access.Has(layout.AccPublic) && c.Package.ID() != super.Package.ID():
+		place := func(c *layout.Class) string {
+			return fmt.Sprintf("%s is in package '%s' with classloader %s", c.JavaName(), cmp.Or(c.Package.Get().Name.Get().String(), "unnamed"), loaderName(t, c.Loader.Get()))
+		}
+		message = "Failed same package check: non-public subclass " + place(c) + ", and sealed class " + place(super)
+	case !listsClass(super, permitted, c):
+		message = "Failed listed permitted subclass check: class " + c.JavaName() + " is not a permitted subclass of " + super.JavaName()
+	default:
+		return
+	}
+	if !s.vm.Release.ExplainsSealing {
+		relation := "implement sealed interface"
+		if !super.IsInterface() {
+			relation = "inherit from sealed class"
+		} else if c.IsInterface() {
+			relation = "extend sealed interface"
+		}
+		message = "class " + c.JavaName() + " cannot " + relation + " " + super.JavaName()
+	}
+	t.Throw(incompatibleChange, message)
 }
 
 // listsClass reports whether an attribute of holder that is a list of classes has c's name.

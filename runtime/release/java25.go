@@ -5,6 +5,7 @@ func java25() *Release {
 	r.Number = 25
 	r.UnmountsWithMonitors, r.MirrorHoldsFacts, r.FramesHoldResolvedMethods = true, true, true
 	r.SecurityManager, r.ConcatTakesNull = false, false
+	r.ExplainsSealing = true
 	r.JNIVersion = 24 << 16
 	r.MainFinder = "jdk/internal/misc/MethodFinder"
 	r.MainValidator = "validateMainMethod"

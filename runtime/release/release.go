@@ -33,6 +33,8 @@ type Release struct {
 	ConcatTakesNull bool
 	// DescribesMissingFields says that a NoSuchFieldError names the class and the type as well as the field.
 	DescribesMissingFields bool
+	// ExplainsSealing says that the error for a subclass that is not permitted says which rule it breaks.
+	ExplainsSealing bool
 	// ExecFailure formats the errno and its text when a program cannot be started.
 	ExecFailure string
 	// JNIVersion is the latest version of JNI that a library may ask for.

@@ -25,7 +25,21 @@ public class NewerLanguage {
             code.iload(0).ifThenElse(some -> some.iload(0).bipush(7).iadd().ireturn(), none -> none.iconst_m1().ireturn())));
     }
 
+    public sealed interface Closed permits Only {}
+    record Only() implements Closed {}
+
+    static void intrude(String name, int flags, Class<?> sealed) {
+        byte[] bytes = ClassFile.of().build(ClassDesc.of(name), c -> c.withFlags(flags).withInterfaceSymbols(sealed.describeConstable().get()));
+        try {
+            MethodHandles.lookup().defineClass(bytes);
+        } catch (IncompatibleClassChangeError | IllegalAccessException e) {
+            IO.println(e.getMessage());
+        }
+    }
+
     void main() throws Throwable {
+        intrude("Unlisted", 0, Closed.class);
+        intrude("Outsider", ClassFile.ACC_PUBLIC, ConstantDesc.class);
         new Derived(3);
         try {
             new Derived(-1);
