@@ -113,6 +113,9 @@ func (h *Heap) fullPause(cause Cause, softLife time.Duration, need uintptr) bool
 	soft, promotedLive := h.collectFull(softLife, promoted, how)
 	h.emptyEden(aged)
 	h.endPause(c)
+	if !h.fits(need) {
+		need = 0
+	}
 	h.policy.afterFull(fullOutcome{cause, c.Start.Add(c.Duration), c.cost, promoted.size(), promotedLive, h.used() + need, h.metadataUsed()})
 	keep := h.old.End
 	if cause == CauseAllocation { // the program will soon fill the old space again
@@ -187,14 +190,14 @@ func (h *Heap) reopen(need uintptr) {
 	size := alignDown(max(min(h.policy.edenSize, room-h.large.allowance), edenNeed), wordSize)
 	h.large.allowance += largeNeed
 
-	previous := h.eden
-	if h.config.Stress == 0 || h.eden.Start+size > min(h.edenSpace.End, h.edenSpace.Start+4*size) || previous.Start == 0 {
+	if h.config.Stress == 0 || h.eden.Start+size > min(h.edenSpace.End, h.edenSpace.Start+4*size) || h.eden.Start == 0 {
 		h.eden.Start = h.edenSpace.Start
 	}
 	h.eden.End = h.eden.Start + size
 	h.edenTop.Store(h.eden.Start)
 	h.untilStress.Store(int64(h.config.Stress))
-	if h.config.Stress == 0 && size+hugePage < previous.size() {
+	if h.edenTouched = max(h.edenTouched, size); h.config.Stress == 0 && size+hugePage < h.edenTouched {
+		h.edenTouched = size
 		h.releaseYoung()
 	}
 }
@@ -219,5 +222,5 @@ func (h *Heap) HasSlack() bool {
 	h.lock.Lock()
 	defer h.lock.Unlock()
 	settled := h.policy.settled
-	return less(h.used(), settled)+less(h.eden.size(), h.policy.restingEden()) > max(leastSlack, settled/8)
+	return h.used()+h.eden.size() > h.config.InitialSize && less(h.used(), settled)+less(h.eden.size(), h.policy.restingEden()) > max(leastSlack, settled/8)
 }

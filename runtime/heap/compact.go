@@ -10,6 +10,7 @@ package heap
 
 import (
 	"math/bits"
+	"sync"
 	"sync/atomic"
 	"time"
 	"unsafe"
@@ -174,8 +175,8 @@ func (h *Heap) compact(how thoroughness) {
 	freeze := how == freezing
 	c := &compaction{raw: h.raw, marks: h.marks, places: h.tables.at(bitmapSize), large: Extent{h.large.low, h.large.end}}
 	start := h.image.End
-	if h.config.Stress > 0 && h.old.Start == start && !freeze {
-		start = alignUp(h.old.End, cardSize) + cardSize // so that everything moves
+	if h.config.Stress > 0 && h.old.Start == start && !freeze && h.statistics.Full.Count%3 != 0 {
+		start = alignUp(h.old.End, cardSize) + cardSize // so that everything moves, as it does on the way back
 	}
 	c.fixed = refTo(h.old.Start)
 	if start == h.old.Start {
@@ -212,6 +213,7 @@ func (h *Heap) compact(how thoroughness) {
 	}
 	h.replaceOld(Extent{start, top})
 	h.sweepLarge(func(object uintptr) bool { return !freeze && h.marks.has(object) }, 0)
+	h.releaseHoles()
 	h.survivors.End = h.survivors.Start
 }
 
@@ -247,7 +249,7 @@ func (h *Heap) slide(c *compaction, young []Extent, large []uintptr) {
 		cards[i] = layout.CardDirty
 	}
 	staying, stripes := h.stripesOf(dense), append(h.stripesOf(Extent{dense.End, h.old.End}), young...)
-	var moved atomic.Int64 // how many stripes have been
+	mover := mover{compaction: c, stripes: stripes, updated: make([]atomic.Bool, len(stripes))}
 	tasks := len(slots) + len(staying) + len(stripes)
 	inParallel(tasks, min(h.config.Workers, 1+tasks/stripesPerWorker), func(i int) {
 		if i < len(slots) {
@@ -260,18 +262,38 @@ func (h *Heap) slide(c *compaction, young []Extent, large []uintptr) {
 		}
 		i -= len(staying)
 		c.updateStripe(stripes[i])
-		for spins := 0; moved.Load() != int64(i); spins++ {
-			relax(spins)
-		}
-		c.move(stripes[i])
-		moved.Add(1)
+		mover.updated[i].Store(true)
+		mover.catchUp()
 	})
+	mover.catchUp()
+}
+
+// A mover moves stripes in their order, each once it has been updated.
+type mover struct {
+	*compaction
+	stripes []Extent
+	updated []atomic.Bool
+	lock    sync.Mutex
+	next    int
+}
+
+// catchUp moves those whose turn has come, unless another thread is doing so.
+func (m *mover) catchUp() {
+	if m.lock.TryLock() {
+		for ; m.next < len(m.stripes) && m.updated[m.next].Load(); m.next++ {
+			m.move(m.stripes[m.next])
+		}
+		m.lock.Unlock()
+	}
 }
 
 // stripesOf cuts a part of the old space between objects.
 func (h *Heap) stripesOf(e Extent) (stripes []Extent) {
 	for e.Start+stripeSize+cardSize < e.End {
 		end := h.firstObject(e.Start + stripeSize)
+		if end == e.Start { // a filler can be that long
+			end += h.sizeOrFiller(end)
+		}
 		stripes, e.Start = append(stripes, Extent{e.Start, end}), end
 	}
 	return append(stripes, e)

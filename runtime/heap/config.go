@@ -2,6 +2,7 @@ package heap
 
 import (
 	"cmp"
+	"runtime"
 	"time"
 
 	"cortado/runtime/machine"
@@ -43,14 +44,14 @@ func ConfigFrom(o *options.Options) Config {
 	if n := o.Int(options.ActiveProcessorCount); n > 0 {
 		c.Machine.Processors = n
 	}
-	c.Workers = cmp.Or(o.Int(options.ParallelGCThreads), min(c.Machine.Processors, usualMaxWorkers))
+	c.Workers = min(cmp.Or(o.Int(options.ParallelGCThreads), min(c.Machine.Processors, usualMaxWorkers)), runtime.NumCPU())
 	if c.MaxSize == 0 {
 		memory := cmp.Or(uintptr(o.Int(options.MaxRAM)), c.Machine.Memory)
 		c.MaxSize = uintptr(float64(memory) * o.Float(options.MaxRAMPercentage) / 100)
 		if !o.IsSet(options.MaxRAMPercentage) {
 			c.MaxSize = max(c.MaxSize, min(memory/2, smallMachineHeap))
 		}
-		c.MaxSize = max(c.MaxSize, c.InitialSize)
+		c.MaxSize = min(max(c.MaxSize, c.InitialSize), options.MaxHeap)
 	}
 	c.Log = func(format string, args ...any) { o.Logf(options.LogGC, format, args...) }
 	return c

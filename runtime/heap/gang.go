@@ -1,6 +1,7 @@
 package heap
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -174,9 +175,11 @@ func (g *gang) take(w worker, change int32) bool {
 	return true
 }
 
-// relax lets another thread have the CPU now and then while a worker waits.
+// relax lets another thread have the CPU now and then while a worker waits, and less often another goroutine its P.
 func relax(spins int) {
-	if spins%1024 == 1023 {
+	if spins%(1<<16) == 1<<16-1 {
+		runtime.Gosched()
+	} else if spins%1024 == 1023 {
 		_, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0)
 	}
 }

@@ -30,7 +30,8 @@ type Heap struct {
 	survivorSpaces [2]uintptr // where each starts
 	survivors      Extent     // what is used of one of them
 	edenSpace      Extent
-	eden           Extent // the part of edenSpace that may be filled before the next collection
+	eden           Extent  // the part of edenSpace that may be filled before the next collection
+	edenTouched    uintptr // its greatest size since memory was last given back
 	edenTop        atomic.Uintptr
 	untilStress    atomic.Int64 // allocations
 
@@ -43,7 +44,7 @@ type Heap struct {
 	statistics Statistics
 	observers  []func(Totals)
 	soft       atomic.Pointer[softClock]
-	softTime   time.Time // what the soft clock stands for
+	softTime   time.Time // what the soft clock stands for; zero until it starts
 }
 
 const (
@@ -59,9 +60,9 @@ func New(m layout.Memory, c Config) (*Heap, error) {
 		return nil, fmt.Errorf("Too small maximum heap: it must be at least %d MiB", smallestHeap>>20)
 	}
 	c.Workers = max(c.Workers, 1)
-	h := &Heap{raw: raw{unsafe.Pointer(layout.At[byte](m, 0))}, memory: m, config: c, softTime: time.Now()}
+	h := &Heap{raw: raw{unsafe.Pointer(layout.At[byte](m, 0))}, memory: m, config: c}
 	h.policy = newPolicy(c)
-	h.statistics.Started = h.softTime
+	h.statistics.Started = time.Now()
 	h.pinned = pinnedSpace{frozenEnd: layout.PinnedStart, top: layout.PinnedStart}
 	h.image = Extent{objectsStart, objectsStart}
 	h.old = h.image

@@ -124,6 +124,17 @@ func (h *Heap) sweepLarge(survives func(object uintptr) bool, keep uintptr) {
 	h.releaseLarge(Extent{max(s.end-uintptr(len(s.touched))*hugePage, h.old.End), s.low}, keep)
 }
 
+// releaseHoles gives back the small pages between the blocks, and below the lowest.
+func (h *Heap) releaseHoles() {
+	s := &h.large
+	above := s.end
+	for _, b := range s.blocks {
+		h.release(Extent{b.End, above})
+		above = b.Start
+	}
+	h.release(Extent{max(alignDown(s.low, hugePage), h.old.End), s.low})
+}
+
 // releaseLarge gives back the huge pages of a free extent but for keep bytes, and returns what is left of keep.
 func (h *Heap) releaseLarge(e Extent, keep uintptr) uintptr {
 	s := &h.large

@@ -110,6 +110,9 @@ func (h *Heap) idleTime(reference *layout.Object) time.Duration {
 // advanceSoftClock brings the clock up to date, once a collection has met a SoftReference.
 func (h *Heap) advanceSoftClock(now time.Time) {
 	if s := h.soft.Load(); s != nil {
+		if h.softTime.IsZero() {
+			h.softTime = now
+		}
 		elapsed := now.Sub(h.softTime).Truncate(time.Millisecond)
 		s.clock.Set(s.mirror, s.clock.Get(s.mirror)+elapsed.Milliseconds())
 		h.softTime = h.softTime.Add(elapsed)

@@ -33,8 +33,7 @@ func (t *Thread) parksForLock() bool {
 }
 
 // linger is called after a park for a lock, which began at a time.
-func (t *Thread) linger(parked time.Time) {
-	waker := t.waker.Swap(nil)
+func (t *Thread) linger(parked time.Time, waker *parker) {
 	if parked.Sub(t.resumed) > futileRun+futileStays*t.stay {
 		t.stay /= 2
 	} else if t.stay = min(max(2*t.stay, shortestStay), longestStay); waker != nil {

@@ -65,8 +65,8 @@ func (t *Thread) Park(timeout time.Duration) {
 	t.setStatus(statusParked.timedUnless(timeout))
 	forLock, start := timeout == forever && t.parksForLock(), time.Now()
 	t.await(timeout, func() bool { return t.permit.Load() || t.disturbed() })
-	if forLock {
-		t.linger(start)
+	if waker := t.waker.Swap(nil); forLock {
+		t.linger(start, waker)
 	}
 	t.permit.Store(false)
 	t.setStatus(StatusRunnable)

@@ -178,6 +178,7 @@ func (t *Thread) Close() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	t.VM.Heap.Retire(t.Record)
+	t.waker.Store(nil) // or threads that wake one another would form a chain that is never freed
 	t.survey.known.flush()
 	if t.Closing != nil {
 		t.Closing()
