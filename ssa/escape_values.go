@@ -265,5 +265,3 @@ func (w *walker) initialize(t *tracked) {
 		w.add(store)
 	}
 }
-
-

@@ -29,6 +29,12 @@ func TestCompilerPolicy(t *testing.T) {
 			u.Errorf("code was lost %d times:\n%s", lost, counters)
 		}
 	})
+	u.try("a loop after long ones is hot", func(u *user) {
+		output := u.java(printing + "-XX:CompileThreshold=3 -XX:BackEdgeThreshold=1000000 -XX:+PrintInlining -XX:CompileCommand=compileonly,Series::* Series")
+		if !regexp.MustCompile(`Series::step \(\d+ bytes\): small`).MatchString(output) {
+			u.Error(output)
+		}
+	})
 	u.try("a full code cache evicts", func(u *user) {
 		output := u.java(printing + "-XX:CompileThreshold=20 -XX:ReservedCodeCacheSize=96k Sums")
 		if !strings.Contains(output, "evicted") || !strings.Contains(output, "Sums::term") || !strings.Contains(output, strconv.Itoa(usualSum)) {

@@ -1,7 +1,6 @@
 package masm
 
 import (
-
 	"cortado/backend/amd64/asm"
 	"cortado/runtime/layout"
 )
