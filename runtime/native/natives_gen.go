@@ -18,6 +18,7 @@ import (
 	"cortado/runtime/native/net"
 	"cortado/runtime/native/process"
 	"cortado/runtime/native/reflection"
+	"cortado/runtime/native/sorting"
 	"cortado/runtime/native/strictmath"
 	"cortado/runtime/native/virtual"
 	"cortado/runtime/native/zip"
@@ -40,6 +41,7 @@ var packages = [...][]thread.Native{
 	net.Natives[:],
 	process.Natives[:],
 	reflection.Natives[:],
+	sorting.Natives[:],
 	strictmath.Natives[:],
 	virtual.Natives[:],
 	zip.Natives[:],

@@ -28,6 +28,8 @@ func find(class, name, descriptor string, features masm.Features) emitter {
 		return classRoutine(name)
 	case "java/lang/reflect/Array":
 		return arrayRoutine(name)
+	case "java/util/DualPivotQuicksort":
+		return sortRoutine(name, descriptor)
 	case "jdk/internal/misc/Unsafe":
 		return unsafeRoutine(name, descriptor, features)
 	}

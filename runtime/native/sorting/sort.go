@@ -1,0 +1,174 @@
+// Package sorting sorts Java's arrays of int, long, float and double, in place of the JDK's quicksort.
+//
+// An array is partitioned in place, without branches, until each part fits the processor's cache. A part is then
+// sorted by its digits. Generated code has checked the range, and sorts the shortest ones itself.
+package sorting
+
+import (
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"unsafe"
+
+	"cortado/runtime/layout"
+	"cortado/runtime/thread"
+)
+
+// A key is an element, or the bits of a floating-point one.
+type key interface{ int32 | int64 }
+
+//cortado:native java/util/DualPivotQuicksort.sort(Ljava/util/DualPivotQuicksort$Sorter;[IIII)V
+func sortInts(t *thread.Thread, _ *layout.Object, array thread.Handle, _, low, high int) {
+	sorterOf[int32](t, array).sort(low, high)
+}
+
+//cortado:native java/util/DualPivotQuicksort.sort(Ljava/util/DualPivotQuicksort$Sorter;[JIII)V
+func sortLongs(t *thread.Thread, _ *layout.Object, array thread.Handle, _, low, high int) {
+	sorterOf[int64](t, array).sort(low, high)
+}
+
+//cortado:native java/util/DualPivotQuicksort.sort(Ljava/util/DualPivotQuicksort$Sorter;[FIII)V
+func sortFloats(t *thread.Thread, _ *layout.Object, array thread.Handle, _, low, high int) {
+	sorterOf[int32](t, array).sortBits(low, high)
+}
+
+//cortado:native java/util/DualPivotQuicksort.sort(Ljava/util/DualPivotQuicksort$Sorter;[DIII)V
+func sortDoubles(t *thread.Thread, _ *layout.Object, array thread.Handle, _, low, high int) {
+	sorterOf[int64](t, array).sortBits(low, high)
+}
+
+// A sorter sorts ranges of one array, which may move whenever it lets the world stop.
+type sorter[K key] struct {
+	thread *thread.Thread
+	array  thread.Handle
+}
+
+func sorterOf[K key](t *thread.Thread, array thread.Handle) sorter[K] { return sorter[K]{t, array} }
+
+func (s sorter[K]) keys(low, high int) []K { return layout.Elements[K](s.array.Get())[low:high] }
+
+// sortBits sorts floating-point numbers, of which the JDK has taken out the NaNs. As integers they are in the right
+// order, but that the negative ones run backwards.
+func (s sorter[K]) sortBits(low, high int) {
+	s.sort(low, high)
+	keys := s.keys(low, high)
+	negatives, _ := slices.BinarySearch(keys, 0)
+	slices.Reverse(keys[:negatives])
+}
+
+func (s sorter[K]) sort(low, high int) {
+	for {
+		keys := s.keys(low, high)
+		switch run := leadingRun(keys); {
+		case run == len(keys):
+		case len(keys) <= fewKeys:
+			insert(keys)
+		case run >= len(keys)/2: // as when a few are added to a sorted array
+			s.sort(low+run, high)
+			s.withScratch(func(room *scratch) { merge(s.keys(low, high), run, room) })
+		case len(keys) <= partLength[K]():
+			s.withScratch(func(room *scratch) { sortPart(keys, room) })
+		default:
+			below, above := partition(keys)
+			s.thread.Poll()
+			s.sort(low, low+below)
+			low += above
+			continue
+		}
+		return
+	}
+}
+
+// leadingRun returns how many keys at the start are in order, after turning them round if they descend.
+func leadingRun[K key](keys []K) int {
+	up, down := min(1, len(keys)), 1
+	for up < len(keys) && keys[up-1] <= keys[up] {
+		up++
+	}
+	for down < len(keys) && keys[down-1] >= keys[down] {
+		down++
+	}
+	if down > max(up, 1) {
+		slices.Reverse(keys[:down])
+		return down
+	}
+	return up
+}
+
+// merge joins the sorted keys before an index with those from it on.
+func merge[K key](keys []K, split int, room *scratch) {
+	later := append(view[K](room, 0)[:0], keys[split:]...)
+	i, j := split, len(later)
+	for i > 0 && j > 0 {
+		x, y, step := keys[i-1], later[j-1], 0
+		if x > y {
+			step = 1
+		}
+		keys[i+j-1] = max(x, y)
+		i, j = i-step, j-1+step
+	}
+	copy(keys, later[:j])
+}
+
+// partition divides keys around a pivot. Those between below and above are equal to it, and need no more sorting.
+func partition[K key](keys []K) (below, above int) {
+	var sample [15]K
+	for i := range sample {
+		sample[i] = keys[rand.IntN(len(keys))] //nolint:gosec // so that no input is always slow
+	}
+	insert(sample[:])
+	pivot := sample[len(sample)/2]
+	if below = moveForward(keys, pivot); below > 0 {
+		return below, below
+	}
+	if pivot+1 < pivot {
+		return 0, len(keys)
+	}
+	return 0, moveForward(keys, pivot+1)
+}
+
+// moveForward puts first the keys that are below a limit, and returns how many they are.
+func moveForward[K key](keys []K, limit K) (count int) {
+	for i, k := range keys {
+		keys[i] = keys[count]
+		keys[count] = k
+		step := 0
+		if k < limit {
+			step = 1
+		}
+		count += step
+	}
+	return count
+}
+
+// scratch is room for two copies of a part. Java may change the array meanwhile, which must not upset the counts.
+type scratch [2][partBytes / 8]int64
+
+const partBytes = 256 << 10
+
+// spare is a VM's scratch that is not in use.
+type spare struct{ sync.Pool }
+
+// withScratch lends a scratch to work.
+func (s sorter[K]) withScratch(work func(*scratch)) {
+	pool := thread.State[spare](s.thread.VM)
+	room, _ := pool.Get().(*scratch)
+	if room == nil {
+		room = new(scratch)
+	}
+	work(room)
+	pool.Put(room)
+}
+
+func partLength[K key]() int { return partBytes / int(unsafe.Sizeof(K(0))) }
+
+func sortPart[K key](keys []K, room *scratch) {
+	sorted := view[K](room, 0)[:len(keys)]
+	copy(sorted, keys)
+	sortByDigits(sorted, view[K](room, 1)[:len(keys)])
+	copy(keys, sorted)
+}
+
+func view[K key](room *scratch, half int) []K {
+	return unsafe.Slice((*K)(unsafe.Pointer(&room[half])), partLength[K]())
+}
