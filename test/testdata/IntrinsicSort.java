@@ -31,5 +31,9 @@ public class IntrinsicSort {
             }
             System.out.println(length + " " + hash);
         }
+        int[] large = random.ints(1_200_000).toArray();
+        Arrays.sort(large, 0, 1_100_000);
+        Arrays.sort(large);
+        System.out.println(Arrays.hashCode(large));
     }
 }

@@ -65,12 +65,11 @@ func (s sorter[K]) sort(low, high int) {
 			insert(keys)
 		case run >= len(keys)/2: // as when a few are added to a sorted array
 			s.sort(low+run, high)
-			s.withScratch(func(room *scratch) { merge(s.keys(low, high), run, room) })
+			s.merge(low, low+run, high)
 		case len(keys) <= partLength[K]():
 			s.withScratch(func(room *scratch) { sortPart(keys, room) })
 		default:
-			below, above := partition(keys)
-			s.thread.Poll()
+			below, above := s.partition(low, high)
 			s.sort(low, low+below)
 			low += above
 			continue
@@ -95,8 +94,25 @@ func leadingRun[K key](keys []K) int {
 	return up
 }
 
-// merge joins the sorted keys before an index with those from it on.
-func merge[K key](keys []K, split int, room *scratch) {
+// merge joins two sorted ranges. While the second does not fit the scratch, its lower half changes places with the keys
+// of the first that belong after that.
+func (s sorter[K]) merge(low, split, high int) {
+	for high-split > partLength[K]() {
+		keys, half := s.keys(0, high), (high-split)/2
+		stay, _ := slices.BinarySearch(keys[low:split], keys[split+half])
+		cut := low + stay
+		slices.Reverse(keys[cut:split])
+		slices.Reverse(keys[split : split+half])
+		slices.Reverse(keys[cut : split+half])
+		s.thread.Poll()
+		s.merge(low, cut, cut+half)
+		low, split = cut+half, split+half
+	}
+	s.withScratch(func(room *scratch) { mergePart(s.keys(low, high), split-low, room) })
+}
+
+// mergePart joins the sorted keys before an index with those from it on.
+func mergePart[K key](keys []K, split int, room *scratch) {
 	later := append(view[K](room, 0)[:0], keys[split:]...)
 	i, j := split, len(later)
 	for i > 0 && j > 0 {
@@ -110,26 +126,38 @@ func merge[K key](keys []K, split int, room *scratch) {
 	copy(keys, later[:j])
 }
 
-// partition divides keys around a pivot. Those between below and above are equal to it, and need no more sorting.
-func partition[K key](keys []K) (below, above int) {
+// partition divides a range around a pivot. Those between below and above are equal to it, and need no more sorting.
+func (s sorter[K]) partition(low, high int) (below, above int) {
+	keys := s.keys(low, high)
 	var sample [15]K
 	for i := range sample {
 		sample[i] = keys[rand.IntN(len(keys))] //nolint:gosec // so that no input is always slow
 	}
 	insert(sample[:])
 	pivot := sample[len(sample)/2]
-	if below = moveForward(keys, pivot); below > 0 {
+	if below = s.moveForward(low, high, pivot); below > 0 {
 		return below, below
 	}
 	if pivot+1 < pivot {
-		return 0, len(keys)
+		return 0, high - low
 	}
-	return 0, moveForward(keys, pivot+1)
+	return 0, s.moveForward(low, high, pivot+1)
 }
 
 // moveForward puts first the keys that are below a limit, and returns how many they are.
-func moveForward[K key](keys []K, limit K) (count int) {
-	for i, k := range keys {
+func (s sorter[K]) moveForward(low, high int, limit K) (count int) {
+	const keysPerPoll = 1 << 20
+	for done := low; done < high; done += keysPerPoll {
+		count = moveMore(s.keys(low, min(done+keysPerPoll, high)), done-low, count, limit)
+		s.thread.Poll()
+	}
+	return count
+}
+
+// moveMore goes on from an index, before which count keys have been moved.
+func moveMore[K key](keys []K, from, count int, limit K) int {
+	for i := from; i < len(keys); i++ {
+		k := keys[i]
 		keys[i] = keys[count]
 		keys[count] = k
 		step := 0
