@@ -149,7 +149,8 @@ func (t *Thread) newOutOfMemory(message string) *layout.Object {
 type Exception struct {
 	Class string   // such as java.lang.Error
 	Text  string   // what toString gives
-	Trace []string // the lines of its stack trace that follow Text, with those of its causes
+	Trace []string // the frames, newest first
+	Lines []string // the same as HotSpot prints them below Text, with their modules
 }
 
 func (e *Exception) Error() string { return e.Text }
@@ -162,10 +163,11 @@ func (t *Thread) describe(exception *layout.Object) *Exception {
 	e.Text = t.summary(exception)
 	for depth := 0; exception != nil && depth < maxCauses; depth++ {
 		if depth > 0 {
-			e.Trace = append(e.Trace, "Caused by: "+t.summary(exception))
+			cause := t.summary(exception)
+			e.Trace, e.Lines = append(e.Trace, "caused by "+cause), append(e.Lines, "Caused by: "+cause)
 		}
 		for _, p := range t.StackTrace(exception) {
-			e.Trace = append(e.Trace, "\tat "+p.qualified())
+			e.Trace, e.Lines = append(e.Trace, p.String()), append(e.Lines, "\tat "+p.qualified())
 		}
 		cause := throwableCause.Get(t, exception)
 		if cause == exception {

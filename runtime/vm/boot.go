@@ -50,7 +50,7 @@ func (v *VM) boot() error {
 		delayInflation(t)
 	})
 	if exception, ok := errors.AsType[*thread.Exception](err); ok {
-		return fmt.Errorf("%w\n%w\n%s\n", errBoot, err, strings.Join(exception.Trace, "\n")) //nolint:revive // HotSpot's text
+		return fmt.Errorf("%w\n%w\n%s\n", errBoot, err, strings.Join(exception.Lines, "\n")) //nolint:revive // HotSpot's text
 	}
 	if modulesFailed {
 		return ErrReported
