@@ -33,12 +33,13 @@ const (
 
 // A walk is a traversal of the frames below one call of callStackWalk, which stay as they are while it lasts.
 type walk struct {
-	thread *thread.Thread
-	base   uintptr // the native's frame, which is also the anchor that Java holds
-	mode   walkMode
-	given  int               // how many frames have been skipped or handed out
-	ahead  []thread.Position // the ones after those, as far as they have been read
-	frozen bool              // ahead is all of a continuation that is not running
+	thread   *thread.Thread
+	base     uintptr // the native's frame, which is also the anchor that Java holds
+	mode     walkMode
+	given    int               // how many frames have been skipped or handed out
+	ahead    []thread.Position // the ones after those, as far as they have been read
+	monitors *heldMonitors     // nil unless live frames are wanted
+	frozen   bool              // ahead is all of a continuation that is not running
 }
 
 // walks holds the walks in progress, by anchor.
@@ -101,18 +102,23 @@ func (w *walk) fill(frames thread.Handle, start, count int32) int32 {
 			setMethod(t, frameMember.Get(t, frame), p.Method, holder, class.DispatchOf(p.Method))
 			frameBCI.Set(t, frame, int32(p.BCI))
 		}
+		if w.monitors != nil {
+			w.monitors.describeNext(t, frames, index, p.Method)
+		}
 	}
 	return start + int32(len(batch))
 }
 
 // begin runs a walk over the thread's frames, or over those of a continuation that is not running.
 func begin(t *thread.Thread, this, frames thread.Handle, continuation *layout.Object, mode walkMode, skip, batchSize, start int32) *layout.Object {
-	if mode&liveFrames != 0 {
-		t.Throw("java/lang/UnsupportedOperationException", "this VM does not show the locals and operands of frames")
+	if mode&liveFrames != 0 && continuation != nil {
+		t.Throw("java/lang/UnsupportedOperationException", "this VM does not show the live frames of a continuation that is not running")
 	}
 	w := &walk{thread: t, base: t.ExitFrame().Address(), mode: mode, given: int(skip)}
 	if continuation != nil {
 		w.enter(continuation)
+	} else if mode&liveFrames != 0 {
+		w.monitors = monitorsBelow(t, int(skip))
 	}
 	end := w.fill(frames, start, batchSize)
 	if t.VM.Release.FramesHoldResolvedMethods {
