@@ -132,17 +132,10 @@ func (t *Thread) Frozen(continuation *layout.Object) (positions []Position, moni
 	if chunk == nil || chunkBytes(t, chunk) == 0 {
 		return nil, nil
 	}
-	base, saved := t.ExitFrame(), t.Record.ExitFP
-	entry := t.pushEntry(chunkBytes(t, chunk))
-	if entry == nil {
-		t.ThrowObject(t.newStackOverflow())
-	}
-	t.restoreFrames(chunk, entry)
-	defer func() { t.Record.ExitFP = saved }()
-	frames := t.framesAbove(base)
-	for f := range frames {
-		positions = append(positions, f.Position)
-	}
+	const headerSize = unsafe.Sizeof(layout.FrameHeader{})
+	stack := make([]byte, layout.ExitFrameSize+chunkBytes(t, chunk)+headerSize) // this thread's own may be too small
+	reader := &Thread{VM: t.VM, Record: new(layout.Thread), mapping: stack}
+	reader.restoreFrames(chunk, reader.HeaderAt(reader.StackBottom()+uintptr(len(stack))-headerSize))
 	locks, _ := frozenLocks(t, chunk)
-	return positions, t.monitorsOf(frames, locks)
+	return reader.Positions(-1, true), reader.monitorsOf(locks)
 }

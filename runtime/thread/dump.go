@@ -2,7 +2,6 @@ package thread
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 	"time"
@@ -19,11 +18,11 @@ type LockedMonitor struct {
 // LockedMonitors returns the thread's monitor entries, newest first, leaving out those for an object that it is waiting
 // on. Another thread may ask while the world is stopped.
 func (t *Thread) LockedMonitors() []LockedMonitor {
-	return slices.DeleteFunc(t.monitorsOf(t.Frames, t.Record.Locks()), func(m LockedMonitor) bool { return m.Object == t.monitor })
+	return slices.DeleteFunc(t.monitorsOf(t.Record.Locks()), func(m LockedMonitor) bool { return m.Object == t.monitor })
 }
 
-// monitorsOf shares a lock stack out among the frames that go with it.
-func (t *Thread) monitorsOf(frames iter.Seq[Frame], locks []layout.LockEntry) (monitors []LockedMonitor) {
+// monitorsOf shares a lock stack out among the thread's frames.
+func (t *Thread) monitorsOf(locks []layout.LockEntry) (monitors []LockedMonitor) {
 	depth := 0
 	take := func(count, depth int) {
 		for ; count > 0 && len(locks) > 0; count, locks = count-1, locks[:len(locks)-1] {
@@ -32,7 +31,7 @@ func (t *Thread) monitorsOf(frames iter.Seq[Frame], locks []layout.LockEntry) (m
 			}
 		}
 	}
-	for f := range frames {
+	for f := range t.Frames {
 		take(t.locksOf(f, len(locks)), depth)
 		if !f.Method.Is(layout.MethodHidden) {
 			depth++

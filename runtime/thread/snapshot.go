@@ -48,7 +48,7 @@ func (t *Thread) SnapshotOf(o *layout.Object) (s Snapshot) {
 			s.Frames = append(s.Frames, f.Position)
 		}
 	default:
-		s.Frames, s.Monitors, s.Awaited = runner.Positions(-1, true), runner.monitorsOf(runner.Frames, runner.Record.Locks()), runner.monitor
+		s.Frames, s.Monitors, s.Awaited = runner.Positions(-1, true), runner.monitorsOf(runner.Record.Locks()), runner.monitor
 	}
 	return s
 }

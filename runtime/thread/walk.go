@@ -2,7 +2,6 @@ package thread
 
 import (
 	"fmt"
-	"iter"
 	"unsafe"
 
 	"cortado/runtime/layout"
@@ -135,11 +134,7 @@ type Frame struct {
 // may walk while the world is stopped.
 func (t *Thread) Frames(yield func(Frame) bool) { t.walkFrames(t.virtualBase(), yield) }
 
-// framesAbove yields the frames that are newer than an exit frame, or all for nil.
-func (t *Thread) framesAbove(base *layout.ExitFrame) iter.Seq[Frame] {
-	return func(yield func(Frame) bool) { t.walkFrames(base, yield) }
-}
-
+// walkFrames yields the frames that are newer than an exit frame, or all for nil.
 func (t *Thread) walkFrames(base *layout.ExitFrame, yield func(Frame) bool) {
 	memory := t.VM.Memory
 	for a := range t.Activations {

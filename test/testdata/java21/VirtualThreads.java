@@ -17,6 +17,10 @@ public class VirtualThreads {
 
     static void parked() { LockSupport.park(); }
 
+    static void parkedBelow(int depth) {
+        if (depth == 0) parked(); else parkedBelow(depth - 1);
+    }
+
     public static void main(String[] args) throws Exception {
         AtomicLong total = new AtomicLong();
         try (ExecutorService pool = Executors.newVirtualThreadPerTaskExecutor()) {
@@ -40,6 +44,12 @@ public class VirtualThreads {
         System.out.println(Arrays.stream(sleeper.getStackTrace()).map(StackTraceElement::getMethodName).dropWhile(m -> !m.equals("parked")).toList());
         sleeper.interrupt();
         sleeper.join();
+
+        Thread deep = Thread.startVirtualThread(() -> parkedBelow(2500));
+        while (deep.isAlive() && deep.getState() != Thread.State.WAITING) Thread.yield();
+        Thread small = new Thread(null, () -> System.out.println(deep.getStackTrace().length > 1000), "small stack", 1);
+        small.start();
+        small.join();
 
         Thread.ofVirtual().start(() -> {
             try { Thread.sleep(1); throw new IllegalStateException(); } catch (Exception e) { System.out.println(e.getStackTrace().length); }
