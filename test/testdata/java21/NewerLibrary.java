@@ -1,4 +1,5 @@
 // Library features of 18 to 21 that reach the VM: reflection by method handles, new arithmetic, text and socket options.
+// modes: default jit
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;

@@ -1,5 +1,6 @@
 // On 21 the JDK can print where a virtual thread parks while it holds a monitor. On 25 that pins nothing.
 // run: -Djdk.tracePinnedThreads=short {main}
+// modes: default jit
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.List;

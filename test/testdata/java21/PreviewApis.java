@@ -4,6 +4,7 @@
 // run: --enable-preview -cp {classes}/preview Scopes
 // run: --enable-preview -cp {classes}/preview Compact one two
 // run: {main} {classes}/preview/Compact.class
+// modes: default jit
 import java.lang.invoke.MethodHandles;
 import java.nio.file.Files;
 import java.nio.file.Path;

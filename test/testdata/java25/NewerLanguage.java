@@ -1,4 +1,5 @@
 // Module imports, statements before super(), stream gatherers, the class-file API and an instance main method.
+// modes: default
 import module java.base;
 
 public class NewerLanguage {

@@ -1,4 +1,5 @@
 // A dump shows the state, frames and locks of virtual threads, mounted or not, and a carrier has frames of its own.
+// modes: default gc
 import module java.base;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.ManagementFactory;
