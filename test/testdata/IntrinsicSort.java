@@ -35,5 +35,8 @@ public class IntrinsicSort {
         Arrays.sort(large, 0, 1_100_000);
         Arrays.sort(large);
         System.out.println(Arrays.hashCode(large));
+        large = IntStream.range(0, 2_500_000).map(i -> i < 2_499_990 ? -i : -i * (i & 3) / 2).toArray(); // a long descent, and a few more
+        Arrays.sort(large);
+        System.out.println(Arrays.hashCode(large));
     }
 }

@@ -47,27 +47,28 @@ func sorterOf[K key](t *thread.Thread, array thread.Handle) sorter[K] { return s
 
 func (s sorter[K]) keys(low, high int) []K { return layout.Elements[K](s.array.Get())[low:high] }
 
+// keysPerPoll is how many keys any pass goes over before it lets the world stop.
+const keysPerPoll = 1 << 20
+
 // sortBits sorts floating-point numbers, of which the JDK has taken out the NaNs. As integers they are in the right
 // order, but that the negative ones run backwards.
 func (s sorter[K]) sortBits(low, high int) {
 	s.sort(low, high)
-	keys := s.keys(low, high)
-	negatives, _ := slices.BinarySearch(keys, 0)
-	slices.Reverse(keys[:negatives])
+	negatives, _ := slices.BinarySearch(s.keys(low, high), 0)
+	s.reverse(low, low+negatives)
 }
 
 func (s sorter[K]) sort(low, high int) {
 	for {
-		keys := s.keys(low, high)
-		switch run := leadingRun(keys); {
-		case run == len(keys):
-		case len(keys) <= fewKeys:
-			insert(keys)
-		case run >= len(keys)/2: // as when a few are added to a sorted array
-			s.sort(low+run, high)
-			s.merge(low, low+run, high)
-		case len(keys) <= partLength[K]():
-			s.withScratch(func(room *scratch) { sortPart(keys, room) })
+		switch run := s.leadingRun(low, high); {
+		case run == high:
+		case high-low <= fewKeys:
+			insert(s.keys(low, high))
+		case run-low >= (high-low)/2: // as when a few are added to a sorted array
+			s.sort(run, high)
+			s.merge(low, run, high)
+		case high-low <= partLength[K]():
+			s.withScratch(func(room *scratch) { sortPart(s.keys(low, high), room) })
 		default:
 			below, above := s.partition(low, high)
 			s.sort(low, low+below)
@@ -78,20 +79,36 @@ func (s sorter[K]) sort(low, high int) {
 	}
 }
 
-// leadingRun returns how many keys at the start are in order, after turning them round if they descend.
-func leadingRun[K key](keys []K) int {
-	up, down := min(1, len(keys)), 1
-	for up < len(keys) && keys[up-1] <= keys[up] {
-		up++
+// leadingRun returns where the keys at the start stop being in order, after turning them round if they descend.
+func (s sorter[K]) leadingRun(low, high int) int {
+	up, down := s.runEnd(low, high, 0), s.runEnd(low, high, -1)
+	if down > up {
+		s.reverse(low, down)
 	}
-	for down < len(keys) && keys[down-1] >= keys[down] {
-		down++
+	return max(up, down)
+}
+
+// runEnd returns where the keys stop ascending or, if their bits are flipped by -1, descending.
+func (s sorter[K]) runEnd(low, high int, flip K) int {
+	for end := min(low+1, high); ; s.thread.Poll() {
+		keys := s.keys(0, min(end+keysPerPoll, high))
+		for end < len(keys) && keys[end-1]^flip <= keys[end]^flip {
+			end++
+		}
+		if end < len(keys) || end == high {
+			return end
+		}
 	}
-	if down > max(up, 1) {
-		slices.Reverse(keys[:down])
-		return down
+}
+
+func (s sorter[K]) reverse(low, high int) {
+	for ; high-low > 1; s.thread.Poll() {
+		keys, count := s.keys(low, high), min((high-low)/2, keysPerPoll)
+		for i := range count {
+			keys[i], keys[len(keys)-1-i] = keys[len(keys)-1-i], keys[i]
+		}
+		low, high = low+count, high-count
 	}
-	return up
 }
 
 // merge joins two sorted ranges. While the second does not fit the scratch, its lower half changes places with the keys
@@ -101,21 +118,27 @@ func (s sorter[K]) merge(low, split, high int) {
 		keys, half := s.keys(0, high), (high-split)/2
 		stay, _ := slices.BinarySearch(keys[low:split], keys[split+half])
 		cut := low + stay
-		slices.Reverse(keys[cut:split])
-		slices.Reverse(keys[split : split+half])
-		slices.Reverse(keys[cut : split+half])
-		s.thread.Poll()
+		s.reverse(cut, split)
+		s.reverse(split, split+half)
+		s.reverse(cut, split+half)
 		s.merge(low, cut, cut+half)
 		low, split = cut+half, split+half
 	}
-	s.withScratch(func(room *scratch) { mergePart(s.keys(low, high), split-low, room) })
+	s.withScratch(func(room *scratch) {
+		later := append(view[K](room, 0)[:0], s.keys(split, high)...)
+		for ; split > low && len(later) > 0; s.thread.Poll() {
+			from := max(low, split-keysPerPoll)
+			earlier, left := mergeBackwards(s.keys(from, split+len(later)), later)
+			split, later = from+earlier, later[:left]
+		}
+		copy(s.keys(low, high), later)
+	})
 }
 
-// mergePart joins the sorted keys before an index with those from it on.
-func mergePart[K key](keys []K, split int, room *scratch) {
-	later := append(view[K](room, 0)[:0], keys[split:]...)
-	i, j := split, len(later)
-	for i > 0 && j > 0 {
+// mergeBackwards fills keys from the end, whose last places are free, with its own and the later ones until either run
+// out. It returns how many of each remain.
+func mergeBackwards[K key](keys, later []K) (i, j int) {
+	for i, j = len(keys)-len(later), len(later); i > 0 && j > 0; {
 		x, y, step := keys[i-1], later[j-1], 0
 		if x > y {
 			step = 1
@@ -123,7 +146,7 @@ func mergePart[K key](keys []K, split int, room *scratch) {
 		keys[i+j-1] = max(x, y)
 		i, j = i-step, j-1+step
 	}
-	copy(keys, later[:j])
+	return i, j
 }
 
 // partition divides a range around a pivot. Those between below and above are equal to it, and need no more sorting.
@@ -146,7 +169,6 @@ func (s sorter[K]) partition(low, high int) (below, above int) {
 
 // moveForward puts first the keys that are below a limit, and returns how many they are.
 func (s sorter[K]) moveForward(low, high int, limit K) (count int) {
-	const keysPerPoll = 1 << 20
 	for done := low; done < high; done += keysPerPoll {
 		count = moveMore(s.keys(low, min(done+keysPerPoll, high)), done-low, count, limit)
 		s.thread.Poll()
