@@ -3,16 +3,17 @@ package ssa
 import (
 	"cmp"
 	"slices"
+	"sync"
 )
 
 // joinBytes makes one load of those that put a number together from neighbouring bytes of an array, and one store of
 // those that take a number apart, in either order.
 func joinBytes(f *Func, o *Options) {
-	changed := false
+	changed, uses := false, sync.OnceValue(f.countUses)
 	for _, b := range f.Blocks {
 		first := slices.IndexFunc(b.Values, isByteAccess)
 		for i := len(b.Values) - 1; first >= 0 && i > first; i-- {
-			j := joiner{cursor{f, new(Block), b.Values[i].Pos}, o, b.Values[:i+1]}
+			j := joiner{cursor{f, new(Block), b.Values[i].Pos}, o, b.Values[:i+1], uses}
 			if !j.load() && !j.store() {
 				continue
 			}
@@ -37,6 +38,7 @@ type joiner struct {
 	cursor
 	*Options
 	values []*Value
+	uses   func() []int32 // by value
 }
 
 // A placedByte is an access of the byte that lies at some shift in a number.
@@ -92,7 +94,7 @@ func (j *joiner) load() bool {
 	var buffer [widestNumber]placedByte
 	bytes := loadedBytes(buffer[:0], v, 0)
 	bigEndian, ok := arrange(bytes)
-	if !ok || !j.areCurrent(bytes) {
+	if !ok || !j.areCurrent(bytes) || !j.ownsParts() {
 		return false
 	}
 	x := j.add(j.whole(OpLoadRaw, bytes, bigEndian))
@@ -129,9 +131,8 @@ func loadedBytes(bytes []placedByte, v *Value, depth int) []placedByte {
 
 // areCurrent reports whether the loads were done shortly before, and nothing may have changed the array since.
 func (j *joiner) areCurrent(bytes []placedByte) bool {
-	const horizon = 12 * widestNumber
 	missing := len(bytes)
-	for _, v := range slices.Backward(j.values[max(len(j.values)-horizon, 0):]) {
+	for _, v := range slices.Backward(j.recent()) {
 		if alias := v.Written(); alias != AliasNone && alias.Overlaps(bytes[0].access.Alias) {
 			break
 		}
@@ -140,6 +141,57 @@ func (j *joiner) areCurrent(bytes []placedByte) bool {
 		}
 	}
 	return missing == 0
+}
+
+// countUses returns how often each value is an argument or is in a state.
+func (f *Func) countUses() []int32 {
+	uses := make([]int32, f.numValues)
+	use := func(v *Value) { uses[v.ID]++ }
+	for _, b := range f.Blocks {
+		for _, v := range slices.Concat(b.Phis, b.Values) {
+			for _, arg := range v.Args {
+				use(arg)
+			}
+			v.State.EachValue(use)
+		}
+	}
+	return uses
+}
+
+// ownsParts reports whether the bytes, and what is made of them on the way, serve only the last value. The joined load
+// reads them again, so any other user might see what another thread has since overwritten. An earlier state does not
+// count: if it is resumed, that load never runs.
+func (j *joiner) ownsParts() bool {
+	uses, own := j.uses(), map[*Value]int32{}
+	var visit func(*Value)
+	visit = func(v *Value) {
+		for _, arg := range v.Args {
+			if v.Op != OpLoadElement && !arg.IsConst() {
+				own[arg]++
+				visit(arg)
+			}
+		}
+	}
+	visit(j.values[len(j.values)-1])
+	for _, v := range j.recent() {
+		v.State.EachValue(func(held *Value) {
+			if own[held] > 0 {
+				own[held]++
+			}
+		})
+	}
+	for v, count := range own {
+		if int(v.ID) >= len(uses) || uses[v.ID] != count {
+			return false
+		}
+	}
+	return true
+}
+
+// recent returns the values among which the loads of one number are sought.
+func (j *joiner) recent() []*Value {
+	const horizon = 12 * widestNumber
+	return j.values[max(len(j.values)-horizon, 0):]
 }
 
 // storedByte returns the number that a store takes a byte from.
