@@ -44,7 +44,11 @@ func (n *nest) removePoll() { n.latch.Values = slices.DeleteFunc(n.latch.Values,
 // pollingLoop returns false unless the loop polls, is counted and has iterations that each end soon.
 func (f *Func) pollingLoop(loop *Loop) (counted, bool) {
 	l, ok := f.countedOf(loop)
-	return l, ok && l.Inner && slices.ContainsFunc(l.latch.Values, isPoll) && !l.any(func(v *Value) bool { return isCall(v) || v.Op == OpArrayCopy })
+	return l, ok && l.Inner && slices.ContainsFunc(l.latch.Values, isPoll) && !l.any(mayTakeLong)
+}
+
+func mayTakeLong(v *Value) bool {
+	return isCall(v) || v.Op == OpArrayCopy || v.Op == OpRem && v.Type.IsFloat()
 }
 
 // strip returns how many iterations may run between polls: a power of two, so that all strips are aligned alike.
