@@ -29,9 +29,9 @@ func TestCompilerPolicy(t *testing.T) {
 			u.Errorf("code was lost %d times:\n%s", lost, counters)
 		}
 	})
-	u.try("a loop after long ones is hot", func(u *user) {
+	u.try("a series of loops stays hot, and loses one bet for all", func(u *user) {
 		output := u.java(printing + "-XX:CompileThreshold=3 -XX:BackEdgeThreshold=1000000 -XX:+PrintInlining -XX:CompileCommand=compileonly,Series::* Series")
-		if !regexp.MustCompile(`Series::step \(\d+ bytes\): small`).MatchString(output) {
+		if !regexp.MustCompile(`Series::step \(\d+ bytes\): small`).MatchString(output) || strings.Count(output, "long_loop") != 1 {
 			u.Error(output)
 		}
 	})

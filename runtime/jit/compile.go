@@ -209,7 +209,7 @@ func (w *worker) passOptions(c *compilation) *ssa.Options {
 	o := &ssa.Options{Off: j.passesOff, Verify: j.options.Bool(options.VerifyJIT), MaxUnroll: j.options.Int(options.LoopMaxUnroll)}
 	o.Strip, o.ArrayBase = j.options.Int(options.LoopStripMiningIter), layout.ArrayElements
 	o.Lost = func(s *ssa.State, reason ssa.Reason) bool {
-		return w.oracle.Deoptimizations(w.oracle.method(uint32(s.Method)), int(s.Pos.BCI), reason) > 0
+		return w.oracle.Deoptimizations(w.oracle.method(uint32(s.Method)), trapPlace(int(s.Pos.BCI), reason), reason) > 0
 	}
 	if j.features.AVX2 {
 		o.VectorBytes = 32

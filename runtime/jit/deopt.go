@@ -121,7 +121,7 @@ func (d *deoptimizer) giveUp(reason ssa.Reason) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.retire(d.frame.Code, reason.String()) {
-		addTraps(at.Method.Get(), int(at.BCI), reason, 1)
+		addTraps(at.Method.Get(), trapPlace(int(at.BCI), reason), reason, 1)
 	}
 }
 

@@ -211,6 +211,15 @@ func (j *JIT) reprofile(lost task) {
 	j.arm(m, calls, min(j.policy.backEdges, reprofileBackEdges)<<min(backOff, maxLoopBackOff))
 }
 
+// trapPlace returns the bytecode under which a lost bet is counted. The loops of a method tend to change their lengths
+// together, so one such loss counts for them all.
+func trapPlace(bci int, reason ssa.Reason) int {
+	if reason == ssa.ReasonLongLoop || reason == ssa.ReasonTripCount {
+		return 0
+	}
+	return bci
+}
+
 // trapAt returns the count of deoptimisations for a reason at a bytecode, or nil.
 func trapAt(m *layout.Method, bci int, reason ssa.Reason) *layout.Trap {
 	if h := m.History.Get(); h != nil {
