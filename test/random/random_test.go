@@ -84,11 +84,15 @@ func digests(t *testing.T, vm, flags, folder string, classes []string) (lines []
 	for len(lines) < len(classes) {
 		ctx, cancel := context.WithTimeout(t.Context(), runTimeout)
 		var complaint bytes.Buffer
-		command := exec.CommandContext(ctx, vm, slices.Concat(strings.Fields(flags), []string{"-XX:MaxJavaStackTraceDepth=2", "-cp", folder, "Driver"}, classes[len(lines):])...)
+		command := exec.CommandContext(ctx, vm, slices.Concat(strings.Fields(flags), []string{"-XX:MaxJavaStackTraceDepth=2", "-XX:+CITime", "-cp", folder, "Driver"}, classes[len(lines):])...)
 		command.Stderr = &complaint
 		output, err := command.Output()
 		cancel()
-		printed := strings.Split(string(output), "\n")
+		results, totals, _ := strings.Cut(string(output), "Compiler totals\n")
+		if err == nil && !strings.Contains(totals, "compiler faults:  0\n") {
+			t.Errorf("the compiler failed under %s:\n%s", flags, totals)
+		}
+		printed := strings.Split(results, "\n")
 		lines = append(lines, printed[:len(printed)-1]...)
 		if err == nil && len(lines) == len(classes) {
 			break
