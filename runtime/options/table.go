@@ -133,7 +133,7 @@ var table = [flagCount]row{
 	SoftRefLRUPolicyMSPerMB: {name: "SoftRefLRUPolicyMSPerMB", kind: intKind, value: 1000, max: math.MaxInt32, help: "milliseconds an unused soft reference lives for each free megabyte"},
 	StressGC:                {name: "StressGC", kind: intKind, max: math.MaxInt32, help: "collect, move and check everything at every Nth allocation; 0 is off"},
 	ThreadStackSize:         {name: "ThreadStackSize", kind: intKind, value: 1024, max: 1 << 20, help: "stack size of a thread, in KiB (`-Xss`)"},
-	UseAVX:                  {name: "UseAVX", kind: intKind, value: 3, max: 3, tunes: true, help: "widest vectors to use if the CPU has them: 0 or 1 SSE, 2 AVX2, 3 AVX-512"},
+	UseAVX:                  {name: "UseAVX", kind: intKind, value: 3, max: 3, tunes: true, help: "widest vectors to use if the CPU has them: 0 or 1 SSE, 2 AVX2; 3 gives the same code as 2"},
 
 	MaxRAMPercentage: {name: "MaxRAMPercentage", kind: floatKind, value: 25 * floatScale, max: 100 * floatScale, help: "largest heap as a share of the memory"},
 
