@@ -87,8 +87,7 @@ func (h *Heap) youngPause() {
 // prepareOld has the system supply, on another CPU, the memory that a large and growing program will promote to next.
 // Clearing new pages would take as long as the copying does.
 func (h *Heap) prepareOld(promoted uintptr) {
-	const least = 32 << 20
-	if h.old.size() < least || h.config.Workers == 1 || h.config.Stress > 0 {
+	if h.used() < largeHeap || h.config.Workers == 1 || h.config.Stress > 0 {
 		return
 	}
 	next := Extent{alignUp(max(h.old.End, h.oldTouched), hugePage), alignUp(h.old.End+promoted+promoted/4, hugePage)}

@@ -27,12 +27,14 @@ type policy struct {
 const (
 	smallestEden = 2*hugePage + smallPages
 	largestEden  = 1 << 30
+	// fillingEden is for a program that is filling a heap beyond largeHeap. Its pauses wait for the system's new pages.
+	fillingEden, largeHeap = hugePage + smallPages, 32 << 20
 
 	// baseFootprint stands for what the process needs besides its heap.
 	baseFootprint = 32 << 20
 	// pricePerMB is the time that a program with a small heap loses in avoidable pauses before eden gets another megabyte.
 	pricePerMB = 6 * time.Millisecond
-	// patientPauses is how many largely avoidable pauses earn a larger eden, however short they are.
+	// patientPauses is how many pauses earn a larger eden, however short they are.
 	patientPauses = 48
 	// leastOverhead is the share of time in avoidable pauses that is worth any memory.
 	leastOverhead   = 0.01
@@ -127,8 +129,11 @@ func (s *pauses) mean() time.Duration { return s.total / time.Duration(max(s.cou
 // this size, or by how much it has allocated. So a short program stays small, and a long one ends up fast.
 func (p *policy) weighEden(overhead float64, used uintptr) {
 	price := pricePerMB * time.Duration(p.edenSize>>20) * baseFootprint / time.Duration(baseFootprint+used)
-	earned := p.atThisSize.avoidable > price || p.atThisSize.count >= patientPauses && p.atThisSize.avoidable > p.atThisSize.total/4
+	mattersLittle := p.atThisSize.avoidable <= p.atThisSize.total/4
+	earned := !mattersLittle && (p.atThisSize.avoidable > price || p.atThisSize.count >= patientPauses)
 	switch lasting := p.lastingPause(); {
+	case mattersLittle && lasting > 0 && used > largeHeap && p.edenSize <= smallestEden:
+		p.resizeEden(fillingEden)
 	case overhead < leastOverhead/8 || lasting > 2*longPause:
 		p.resizeEden(max(smallestEden, alignDown(p.edenSize/2, hugePage)+smallPages))
 	case overhead > leastOverhead && earned && lasting < longPause*2/3 && !p.wouldOnlyLengthenPauses():

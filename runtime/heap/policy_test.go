@@ -64,6 +64,19 @@ func TestEdenShrinksWhenLastingObjectsMakePausesLong(t *testing.T) {
 	}
 }
 
+func TestFillingALargeHeapTakesShortPauses(t *testing.T) {
+	p := newPolicy(Config{MaxSize: 4 << 30})
+	now := p.windowStart
+	for used := uintptr(largeHeap); used < 1<<30; used += p.edenSize {
+		pause := time.Duration(p.edenSize / 3)
+		now = now.Add(2 * pause)
+		p.afterYoung(youngOutcome{end: now, pause: pause, promoted: p.edenSize, used: used, cards: 200})
+	}
+	if p.edenSize != fillingEden {
+		t.Errorf("eden has %d bytes", p.edenSize)
+	}
+}
+
 func TestLastingObjectsArePromotedAtOnce(t *testing.T) {
 	p := newPolicy(Config{MaxSize: 4 << 30})
 	load{func(eden uintptr) uintptr { return eden / 4 }, true}.run(&p, 6*time.Millisecond)
