@@ -62,7 +62,7 @@ func (t *Thread) acquire(woken bool) *layout.Object {
 			t.BlockedCount.Add(1)
 			t.setStatus(StatusBlocked)
 		}
-		t.await(forever, t.dequeued)
+		t.awaitTurn()
 		woken = true
 	}
 	o := t.monitor
@@ -72,6 +72,24 @@ func (t *Thread) acquire(woken bool) *layout.Object {
 	t.monitor = nil
 	t.setStatus(StatusRunnable)
 	return o
+}
+
+// pinnedPatience is how long a virtual thread that cannot leave its carrier stays in a monitor's queue before it tries again.
+const pinnedPatience = 20 * time.Millisecond
+
+// awaitTurn returns once the thread has left its monitor's queue. A pinned virtual thread does not rely on being chosen:
+// the one ahead of it may be waiting for its carrier.
+func (t *Thread) awaitTurn() {
+	if t.mount == nil {
+		t.await(forever, t.dequeued)
+		return
+	}
+	t.await(pinnedPatience, t.dequeued)
+	q := t.lockQueue(t.monitor)
+	defer q.mu.Unlock()
+	if !t.dequeued() {
+		q.remove(&t.waiter)
+	}
 }
 
 // passOnContention marks o, which a woken thread has locked, if others are still queued for it.
@@ -184,7 +202,7 @@ func (t *Thread) Wait(o *layout.Object, timeout time.Duration) {
 		q.remove(&t.waiter)
 	}
 	q.mu.Unlock()
-	t.await(forever, t.dequeued)
+	t.awaitTurn()
 	t.acquire(notified)
 	if !notified {
 		t.checkInterrupt("")
